@@ -1,0 +1,1 @@
+"""Classifying 3D objects with geometry and deep learning."""
