@@ -1,0 +1,41 @@
+"""Read a shape from a file, in the format that its suffix names."""
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+
+from geoclass.data.off import parse_off
+from geoclass.data.shape import Shape
+
+PARSERS: dict[str, Callable[[bytes], Shape]] = {".off": parse_off}
+
+
+def read_shape(path: str | os.PathLike[str]) -> Shape:
+    """Read a mesh or a point cloud from an OFF file.
+
+    The vertices, (n, 3) float, are as in the file: not moved, merged or reordered. The faces,
+    (m, 3) int, are triangles, and empty for a cloud. A file that is missing or damaged raises
+    a ValueError that names the file and the cause.
+
+    >>> import tempfile
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     path = Path(folder, "triangle.off")
+    ...     _ = path.write_text("OFF\\n3 1 0\\n0 0 0\\n1 0 0\\n0 1 0\\n3 0 1 2\\n")
+    ...     read_shape(path)
+    Shape(3 vertices, 1 faces)
+    """
+    path = Path(path).expanduser()
+    return parse_shape(path, path.read_bytes)
+
+
+def parse_shape(path: Path, read_bytes: Callable[[], bytes]) -> Shape:
+    """Parse the file that `read_bytes` returns; `path` gives its format, and names it in errors."""
+    parse = PARSERS.get(path.suffix.lower())
+    if parse is None:
+        raise ValueError(f"cannot read {path}: the supported file types are {', '.join(PARSERS)}")
+    try:
+        return parse(read_bytes())
+    except OSError as error:
+        raise ValueError(f"cannot read {path}: {error.strerror or error}") from error
+    except ValueError as error:
+        raise ValueError(f"cannot read {path}: {error}") from error

@@ -1,0 +1,92 @@
+"""From a mesh to a point cloud: its distinct vertices, or a uniform sample of its surface."""
+
+import hashlib
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from geoclass.data.shape import Shape
+
+
+def distinct_points(points: ArrayLike) -> np.ndarray:
+    """Drop repeated points, and sort the rest by their first coordinate, then the second, ...
+
+    The result depends on the *set* of points alone: (n, d) float in, (k, d) float out.
+
+    >>> distinct_points([[1, 0], [0, 2], [1, -0.0]]).tolist()
+    [[0.0, 2.0], [1.0, 0.0]]
+    """
+    points = _as_points(points) + 0.0  # Adding zero turns -0.0 into 0.0.
+    points = points[np.lexsort(points.T[::-1])]
+    is_first = np.ones(len(points), dtype=bool)
+    is_first[1:] = (points[1:] != points[:-1]).any(axis=1)
+    return points[is_first]
+
+
+def normalize(points: ArrayLike) -> np.ndarray:
+    """Move the bounding box's centre to the origin, and scale the farthest point to radius 1.
+
+    Unlike the mean, that centre does not move when points are repeated or crowd in one
+    place. A single point goes to the origin. (n, d) float in and out.
+
+    >>> normalize([[2, 5], [6, 5], [3, 5]]).tolist()
+    [[-1.0, 0.0], [1.0, 0.0], [-0.5, 0.0]]
+    """
+    points = _as_points(points)
+    if len(points) == 0:
+        raise ValueError("cannot normalize a cloud with no points")
+    centred = points - (points.min(axis=0) / 2 + points.max(axis=0) / 2)
+    if not centred.any():
+        return centred
+    centred /= np.abs(centred).max()  # The squares below then neither overflow nor vanish.
+    return centred / np.linalg.norm(centred, axis=1).max()
+
+
+def sample_surface(shape: Shape, n_points: int, seed: int | np.random.Generator) -> np.ndarray:
+    """Draw points uniformly from a mesh's surface, as an (n_points, 3) float array.
+
+    A triangle ABC is chosen with probability proportional to its area. In it, the point is
+    A + u (B − A) + v (C − A), with (u, v) uniform on u, v ≥ 0, u + v ≤ 1.
+
+    >>> triangle = Shape(np.eye(3), np.array([[0, 1, 2]]))
+    >>> sample_surface(triangle, 3, seed=0).sum(axis=1).round(9).tolist()
+    [1.0, 1.0, 1.0]
+    """
+    if n_points < 1:
+        raise ValueError(f"n_points must be at least 1, not {n_points}")
+    if len(shape.faces) == 0:
+        raise ValueError("cannot sample the surface of a point cloud: it has no faces")
+    A, B, C = shape.vertices.take(shape.faces.T, axis=0)
+    AB, AC = B - A, C - A
+    areas = np.linalg.norm(np.cross(AB, AC), axis=1) / 2
+    if not areas.any():
+        raise ValueError("cannot sample the surface: every face has zero area")
+
+    rng = np.random.default_rng(seed)
+    chosen = rng.choice(len(areas), size=n_points, p=areas / areas.sum())
+    u, v = rng.random((2, n_points, 1))
+    # (u, v) is uniform on a square, whose far half folds back onto the triangle.
+    u, v = np.where(u + v > 1, (1 - u, 1 - v), (u, v))
+    return A[chosen] + u * AB[chosen] + v * AC[chosen]
+
+
+def object_rng(name: str, seed: int, *more_ints: int) -> np.random.Generator:
+    """Return one object's own random generator, the same in every process.
+
+    So an object's cloud does not depend on which others are loaded, or in what order.
+    Further integers give independent streams, say one for sampling and one for rotating.
+
+    >>> object_rng("chair_0001", 0).random() == object_rng("chair_0001", 0).random()
+    True
+    """
+    key = repr((str(name), *map(int, (seed, *more_ints))))
+    return np.random.default_rng(int.from_bytes(hashlib.sha256(key.encode()).digest()))
+
+
+def _as_points(points: ArrayLike) -> np.ndarray:
+    points = np.asarray(points, dtype=np.float64)
+    if points.ndim != 2 or points.shape[1] == 0:
+        raise ValueError(f"points must have shape (n, d), not {points.shape}")
+    if not np.isfinite(points).all():
+        raise ValueError("a point has a coordinate that is NaN or infinite")
+    return points
