@@ -1,0 +1,1 @@
+"""The built-in data set: procedural meshes of ModelNet10's ten classes."""
