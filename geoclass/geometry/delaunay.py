@@ -1,0 +1,145 @@
+"""The Delaunay triangulation of any cloud, however repeated, flat or symmetric its points."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numba import njit
+from scipy.spatial import Delaunay
+
+#: Lengths below this fraction of a cloud's size (the longest side of its bounding box) are taken
+#: for rounding errors. It is well above the rounding of float32 coordinates.
+TOLERANCE = 1e-6
+
+# A unit vector in no special position, so that points of a grid seldom tie when sorted along it.
+_SWEEP = np.sqrt(np.array([2.0, 3.0, 7.0]) / 12)
+
+# The corners of a rectangle are cocircular, so either diagonal is Delaunay. An imperceptible shear
+# settles such ties and keeps lines straight and planes flat. Left to itself, Qhull settles them
+# slowly, and with tetrahedra of no volume.
+_SHEAR = np.eye(3) + 1e-9 * np.sqrt([[0, 2, 3], [0, 5, 7], [0, 0, 0.1]])
+
+
+class Triangulation(NamedTuple):
+    """A Delaunay triangulation of m distinct points, in the flat of r dimensions that they span."""
+
+    vertices: np.ndarray  #: (m, 3) float, in units of `size`; only the first r columns are not 0.
+    cells: np.ndarray  #: (c, r + 1) int, indices into `vertices`.
+    indices: np.ndarray  #: (m,) int, the first of the given points that lies at each vertex.
+    size: float  #: The longest side of the bounding box, or 1 for a box that is a point.
+
+
+def triangulate(points: np.ndarray) -> Triangulation:
+    """Triangulate (n, 2) or (n, 3) finite float points; those within `TOLERANCE` are one vertex.
+
+    >>> triangulate(np.array([[0.0, 0], [1, 1], [1, 1], [2, 2]])).cells
+    array([[0, 1],
+           [1, 2]], dtype=int32)
+    """
+    vertices, size = _fit_unit_box(points)
+    indices = np.arange(len(points))
+    r = points.shape[1]
+    while True:
+        order = _sweep_positions(vertices).argsort()
+        vertices, indices = _merge_repeats(vertices, indices, order)
+        rank, in_span = _span(vertices)
+        if rank == r:
+            break
+        vertices, r = in_span, rank  # Flattening can bring points together, so merge again.
+
+    m = len(vertices)
+    if r <= 1 or m == r + 1:  # A chain of segments, sorted by the sweep, or a single simplex.
+        cells = np.arange(m - r, dtype=np.int32)[:, None] + np.arange(r + 1, dtype=np.int32)
+    else:
+        cells = _qhull(vertices[:, :r])
+    return Triangulation(vertices, cells, indices, size)
+
+
+def _qhull(vertices: np.ndarray) -> np.ndarray:
+    m, r = vertices.shape
+    cells = Delaunay(vertices @ _SHEAR[:r, :r]).simplices
+    uses = np.bincount(cells.ravel(), minlength=m)
+    if len(uses) > m or not uses.all():
+        raise ValueError("the points are too nearly degenerate for Qhull to triangulate them all")
+    return cells
+
+
+@njit(cache=True)
+def _fit_unit_box(points: np.ndarray) -> tuple[np.ndarray, float]:
+    """Centre and scale the points, as Qhull's precision needs, and give each three coordinates."""
+    n, d = points.shape
+    centre, size = np.zeros(d), 0.0
+    for j in range(d if n else 0):
+        low = high = points[0, j]
+        for i in range(n):
+            low, high = min(low, points[i, j]), max(high, points[i, j])
+        centre[j], size = (low + high) / 2, max(size, high - low)
+    size = size or 1.0
+    vertices = np.zeros((n, 3))
+    for i in range(n):
+        for j in range(d):
+            vertices[i, j] = (points[i, j] - centre[j]) / size
+    return vertices, size
+
+
+@njit(cache=True)
+def _dot(u: np.ndarray, v: np.ndarray) -> float:
+    return u[0] * v[0] + u[1] * v[1] + u[2] * v[2]
+
+
+@njit(cache=True)
+def _sweep_positions(points: np.ndarray) -> np.ndarray:
+    positions = np.empty(len(points))
+    for i in range(len(points)):
+        positions[i] = _dot(points[i], _SWEEP)
+    return positions
+
+
+@njit(cache=True)
+def _merge_repeats(
+    points: np.ndarray, indices: np.ndarray, order: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Sweep through the points in `order`, keeping each that is not on top of one already kept."""
+    kept, first = np.empty((len(points), 3)), np.empty(len(points), np.intp)
+    m = 0
+    for i in order:
+        p = points[i]
+        repeated = False
+        for j in range(m - 1, -1, -1):
+            q = kept[j]
+            if _dot(p, _SWEEP) - _dot(q, _SWEEP) > TOLERANCE:
+                break
+            x, y, z = p[0] - q[0], p[1] - q[1], p[2] - q[2]
+            if x * x + y * y + z * z <= TOLERANCE**2:
+                first[j], repeated = min(first[j], indices[i]), True
+                break
+        if not repeated:
+            kept[m, 0], kept[m, 1], kept[m, 2], first[m] = p[0], p[1], p[2], indices[i]
+            m += 1
+    return kept[:m], first[:m]
+
+
+@njit(cache=True)
+def _span(points: np.ndarray) -> tuple[int, np.ndarray]:
+    """Find the dimension of the flat that the points span, and their coordinates within it.
+
+    This is Gram-Schmidt, with each new axis aimed at the point farthest from the flat so far.
+    """
+    n = len(points)
+    residual, coordinates, axis = np.empty((n, 3)), np.zeros((n, 3)), np.empty(3)
+    for i in range(n):
+        for j in range(3):
+            residual[i, j] = points[i, j] - points[0, j]
+    for r in range(3):
+        farthest, squared_distance = 0, 0.0
+        for i in range(n):
+            if _dot(residual[i], residual[i]) > squared_distance:
+                farthest, squared_distance = i, _dot(residual[i], residual[i])
+        if squared_distance <= TOLERANCE**2:
+            return r, coordinates
+        for j in range(3):
+            axis[j] = residual[farthest, j] / np.sqrt(squared_distance)
+        for i in range(n):
+            coordinates[i, r] = _dot(residual[i], axis)
+            for j in range(3):
+                residual[i, j] -= coordinates[i, r] * axis[j]
+    return 3, coordinates
