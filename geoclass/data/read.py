@@ -24,7 +24,7 @@ def read_shape(path: str | os.PathLike[str]) -> Shape:
     ...     read_shape(path)
     Shape(3 vertices, 1 faces)
     """
-    path = Path(path).expanduser()
+    path = Path(os.path.expanduser(path))  # noqa: PTH111 (Path raises on "~name.off")
     return parse_shape(path, path.read_bytes)
 
 

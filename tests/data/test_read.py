@@ -1,0 +1,112 @@
+import numpy as np
+import pytest
+import trimesh
+
+from geoclass.data.read import read_shape
+
+PLAIN = "OFF\n4 2 0\n0 0 0\n1.5 0 0\n0 -2 0\n0 0 3\n3 0 1 2\n3 0 3 1\n"
+VERTICES = [[0, 0, 0], [1.5, 0, 0], [0, -2, 0], [0, 0, 3]]
+FACES = [[0, 1, 2], [0, 3, 1]]
+
+
+@pytest.fixture
+def read(tmp_path):
+    def write_and_read(content):
+        path = tmp_path / "mesh.off"
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return read_shape(path)
+
+    return write_and_read
+
+
+SPELLINGS = {
+    "plain": PLAIN,
+    "glued counts": PLAIN.replace("OFF\n", "OFF"),
+    "counts beside the keyword": PLAIN.replace("OFF\n", "OFF "),
+    "no keyword": PLAIN.removeprefix("OFF\n"),
+    "no edge count": PLAIN.replace("4 2 0", "4 2"),
+    "edge count": PLAIN.replace("4 2 0", "4 2 5"),
+    "listed edges": PLAIN.replace("4 2 0", "4 2 2") + "0 1\n1 2\n",
+    "no last newline": PLAIN.rstrip(),
+    "comments": "# OFF 1 1 0\n" + PLAIN.replace("\n", " # 1 2 3\n  #\n"),
+    "Latin-1 comment": ("# chaise \xe0 bras\n" + PLAIN).encode("latin-1"),
+    "blank lines": "\n" + PLAIN.replace("\n", "\n\n \t\n"),
+    "CRLF": PLAIN.replace("\n", "\r\n"),
+    "CR": "# old\r" + PLAIN.replace("\n", "\r"),
+    "BOM": "\ufeff" + PLAIN,
+    "tabs and padding": PLAIN.replace(" ", " \t").replace("\n", " \n  "),
+    "exponents": PLAIN.replace("1.5", "+15E-01"),
+    "colours": "COFF\n4 2 0\n"
+    + "".join(f"{x} {y} {z} 255 0 0 255\n" for x, y, z in VERTICES)
+    + "3 0 1 2 0.5 0.5 0.5\n3 0 3 1\n",
+    "lone edge and point": PLAIN.replace("4 2 0", "4 4 0") + "2 0 1\n1 3\n",
+}
+
+
+@pytest.mark.parametrize("content", SPELLINGS.values(), ids=SPELLINGS)
+def test_spellings_give_the_same_mesh(read, content):
+    shape = read(content)
+    assert (shape.vertices.tolist(), shape.faces.tolist()) == (VERTICES, FACES)
+
+
+def test_a_file_without_faces_is_a_cloud(read):
+    shape = read("OFF\n1 0 0\n1 2 3\n")
+    assert shape.vertices.tolist() == [[1, 2, 3]]
+    assert shape.faces.shape == (0, 3)
+
+
+def test_mixed_polygons_keep_their_order(read):
+    shape = read("OFF 5 3 0\n0 0 0\n1 0 0\n1 1 0\n0 1 0\n0 0 1\n4 0 1 2 3 9\n3 0 1 4 2\n4 3 2 1 0")
+    assert shape.faces.tolist() == [[0, 1, 2], [0, 2, 3], [0, 1, 4], [3, 2, 1], [3, 1, 0]]
+
+
+def test_agrees_with_trimesh(tmp_path):
+    path = tmp_path / "TORUS.OFF"
+    trimesh.creation.torus(2, 0.7).apply_translation([1e4, -3, 0.1]).export(path)
+    ours, theirs = read_shape(str(path)), trimesh.load_mesh(path, process=False)
+    np.testing.assert_array_equal(ours.vertices, theirs.vertices)
+    np.testing.assert_array_equal(ours.faces, theirs.faces)
+
+
+DAMAGED = [
+    ("", "empty"),
+    ("OFF\n", "expected a header"),
+    ("<html>\n<body>", "expected a header"),
+    (bytes(range(256)), "expected a header"),
+    (PLAIN.encode("utf-16"), "UTF-8"),
+    ("4" + PLAIN, "expected a header"),
+    (PLAIN.replace("4 2 0", "-4 2 0"), "expected a header"),
+    (PLAIN.replace("4 2 0", f"{10**30} 2 0"), "header is wrong"),
+    (PLAIN.replace("4 2 0", "3 2 0"), "header is wrong"),
+    (PLAIN.removesuffix("3 0 3 1\n"), "truncated"),
+    ("OFF\n0 0 0\n", "no points"),
+    (PLAIN.replace("1.5", "nan"), "vertex 1 .* NaN"),
+    (PLAIN.replace("1.5", "1e999"), "vertex 1 .* infinite"),
+    (PLAIN.replace("1.5", "1,5"), "vertex '1,5 0 0'"),
+    (PLAIN.replace("0 -2 0", "0 -2"), "vertex '0 -2'"),
+    (PLAIN.replace("3 0 3 1", "3 0 4 1"), "index 4 is out of range"),
+    (PLAIN.replace("3 0 3 1", "4 0 3 1 -1"), "index -1 is out of range"),
+    (PLAIN.replace("3 0 3 1", "3 0 2.5 1"), "face '3 0 2.5 1'"),
+    (PLAIN.replace("3 0 3 1", f"3 0 {10**30} 1"), "face '3 0 100"),
+    (PLAIN.replace("3 0 3 1", "4 0 3 1"), "face '4 0 3 1'"),
+    (PLAIN.replace("3 0 3 1", "99999999999 0 3 1"), "cannot have 99999999999 corners"),
+]
+
+
+@pytest.mark.parametrize(("content", "cause"), DAMAGED, ids=[cause for _, cause in DAMAGED])
+def test_damage_is_named_with_the_file(read, content, cause):
+    with pytest.raises(ValueError, match=rf"mesh\.off: .*{cause}"):
+        read(content)
+
+
+def test_a_file_cut_anywhere_is_refused(read):
+    for length in range(len(PLAIN.rstrip())):
+        with pytest.raises(ValueError, match=r"mesh\.off"):
+            read(PLAIN[:length])
+
+
+def test_missing_and_unsupported_files(tmp_path):
+    with pytest.raises(ValueError, match=r"absent\.off: No such file"):
+        read_shape(tmp_path / "absent.off")
+    with pytest.raises(ValueError, match=r"mesh\.docx: the supported file types are \.off"):
+        read_shape(tmp_path / "mesh.docx")
