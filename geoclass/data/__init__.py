@@ -1,0 +1,1 @@
+"""Shapes, reading files, data sets, the built-in furniture, and sampling."""
