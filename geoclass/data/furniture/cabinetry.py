@@ -17,17 +17,14 @@ def table(w: Workshop) -> None:
         w.pedestal(depth * w.between(0.5, 0.8), under, w.between(0.035, 0.09))
         return
     inset = 0.68 if is_round else w.between(0.8, 0.98)
-    frame = (inset * width, inset * depth)
-    _supports(w, frame, under, panels=w.chance(0.15))
-    if height < 0.55 and w.chance(0.5):
-        w.box("shelf", (frame[0] - 0.02, frame[1] - 0.02), (0.12, 0.14))
+    shelf = height < 0.55 and w.chance(0.5)
+    _supports(w, (inset * width, inset * depth), under, w.chance(0.15), shelf)
 
 
 def desk(w: Workshop) -> None:
     """A writing table, or a desk with drawers at one or both ends, a return or a hutch."""
-    w.cell *= 1.3
     width, depth, height = w.between(1.0, 2.0), w.between(0.5, 0.9), w.between(0.7, 0.8)
-    under, case = height - w.between(0.02, 0.05), w.between(0.32, 0.45)
+    under, case = height - w.between(0.02, 0.05), min(w.between(0.32, 0.45), 0.27 * width)
     w.box("top", (width, depth), (under, height), radius=w.pick(0, 0.015))
     ends = w.pick((), (), (-1,), (1,), (-1, 1), (-1, 1))
     floor, panels = w.pick(0, 0, w.between(0.1, 0.5)), w.chance(0.55)
@@ -53,7 +50,7 @@ def desk(w: Workshop) -> None:
 def dresser(w: Workshop) -> None:
     """A low and wide or a tall and narrow chest of drawers, sometimes with a mirror."""
     w.cell *= 1.3
-    width, depth, height = w.between(0.55, 1.7), w.between(0.4, 0.58), w.between(0.65, 1.35)
+    width, depth, height = w.between(0.5, 1.7), w.between(0.38, 0.58), w.between(0.6, 1.3)
     rows = max(2, int(height / w.between(0.2, 0.3)))
     _cabinet(w, (width, depth), height, w.pick(0, 0.06, 0.1, 0.18), rows, 1 + (width > 1.1))
     if height < 1 and w.chance(0.3):
@@ -63,22 +60,23 @@ def dresser(w: Workshop) -> None:
 
 def night_stand(w: Workshop) -> None:
     """A small chest, or a drawer on long legs, often with a shelf below."""
-    width, depth, height = w.between(0.38, 0.75), w.between(0.32, 0.5), w.between(0.45, 0.8)
+    width, depth, height = w.between(0.38, 0.85), w.between(0.32, 0.5), w.between(0.45, 0.8)
+    w.cell *= 0.8
     if w.chance(0.6):
         _cabinet(w, (width, depth), height, w.pick(0, 0.05, 0.1, 0.15), w.pick(1, 2, 2, 3, 3), 1)
-        return
-    _cabinet(w, (width, depth), height, height - w.between(0.13, 0.25), 1, 1)
-    if w.chance(0.6):
-        w.box("shelf", (width - 0.02, depth - 0.02), (0.1, 0.12))
+    else:
+        _cabinet(w, (width, depth), height, height - w.between(0.13, 0.25), 1, 1)
 
 
-def _supports(w: Workshop, size: Pair, height: float, panels: bool) -> None:
+def _supports(w: Workshop, size: Pair, height: float, panels: bool, shelf: bool = False) -> None:
     """A panel at each end, or four legs and perhaps an apron."""
     if panels:
         for x in (0.02 - size[0] / 2, size[0] / 2 - 0.02):
             w.box("leg", (0.04, size[1]), (0, height), x)
+        if shelf:
+            w.box("shelf", (size[0] - 0.04, size[1]), (0.1, 0.12))
         return
-    w.legs(size, height, w.between(0.035, 0.09))
+    w.legs(size, height, w.between(0.035, 0.09), shelf)
     if w.chance(0.5):
         w.box("frame", (size[0] - 0.02, size[1] - 0.02), (height - w.between(0.05, 0.12), height))
 
@@ -89,7 +87,7 @@ def _cabinet(w: Workshop, size: Pair, height: float, floor: float, rows: int, co
     w.box("top", (size[0] + lip, size[1] + lip), (under, height), radius=w.pick(0, 0.01))
     _drawers(w, size, (floor, under), rows, columns)
     if floor > 0.1 or (floor and w.chance(0.5)):
-        w.legs(size, floor, w.between(0.03, 0.06))
+        w.legs(size, floor, w.between(0.03, 0.06), shelf=floor > 0.25 and w.chance(0.6))
     elif floor:
         w.box("base", (size[0] + lip - 0.03, size[1] + lip - 0.03), (0, floor))
 

@@ -21,14 +21,15 @@ def bathtub(w: Workshop) -> None:
 
 
 def toilet(w: Workshop) -> None:
-    """A bowl on a foot, with a seat, an open or closed lid and usually a cistern."""
+    """A bowl on a foot, usually with an open or closed lid and a cistern."""
     size = (w.between(0.35, 0.43), w.between(0.44, 0.6))
     rim, power, rear = w.between(0.36, 0.45), w.pick(2, 2, 2.5, 4), size[1] / 2
     foot, waist = w.between(0.5, 0.85), w.between(0.08, 0.2)
     bowl = [(foot + w.between(0, 0.15), 0.0), *_basin(w, (waist, rim), foot, 0.75)]
     w.lathe("basin", size, bowl, power=power)
     depth = w.between(0.14, 0.24)
-    w.box("base", (0.55 * size[0], depth + 0.15), (0, rim), y=rear + depth / 2 - 0.12, radius=0.04)
+    w.box("base", (0.45 * size[0], rear), (0, waist + 0.05), y=0.6 * rear)
+    w.box("base", (0.55 * size[0], depth), (0, rim), y=rear + depth / 2 - 0.05, radius=0.03)
     lid = w.pick("closed", "open", "none")
     if lid == "closed":
         w.lathe("lid", size, [(1.02, rim), (1.02, rim + 0.03), (0.85, rim + 0.045)], power=power)
@@ -54,7 +55,7 @@ def _basin(w: Workshop, z: Pair, foot: float, mouth: float) -> list[Pair]:
 
 def monitor(w: Workshop) -> None:
     """A flat screen or a deep tube, on a round or square foot."""
-    w.cell /= 2.5
+    w.cell /= 2
     width = w.between(0.36, 0.75)
     height, bottom = width / w.between(1.2, 1.9), w.between(0.04, 0.2)
     top, depth, bezel = bottom + height, w.between(0.015, 0.06), w.between(0.01, 0.035)
@@ -73,6 +74,6 @@ def monitor(w: Workshop) -> None:
         w.rod("leg", (0, y, 0.01), (0, y, z_neck), w.between(0.018, 0.035))
     foot = (width * w.between(0.35, 0.65), w.between(0.14, 0.26))
     if w.chance(0.5):
-        w.lathe("base", foot, [(1, 0), (1, 0.01), (0.4, 0.025)], y=y / 2)
+        w.lathe("base", foot, [(1, 0), (1, 0.01), (0.4, 0.025)], y=y - 0.03)
     else:
-        w.box("base", foot, (0, 0.018), y=y / 2, radius=w.pick(0, 0.008))
+        w.box("base", foot, (0, 0.018), y=y - 0.03, radius=w.pick(0, 0.008))

@@ -15,7 +15,7 @@ def chair(w: Workshop) -> None:
     if kind == "office" or (kind == "stool" and w.chance(0.4)):
         w.pedestal(width * w.between(1, 1.3), under, w.between(0.02, 0.035))
     else:
-        inset = 0.7 if kind == "stool" else 0.95
+        inset = 0.64 if kind == "stool" else 0.95
         w.legs((inset * width, inset * depth), under, w.between(0.025, 0.05))
     if kind == "stool":
         w.lathe("seat", (width, width), [(0.95, under), (1, seat - 0.01), (0.9, seat)])
@@ -52,19 +52,19 @@ def _backrest(w: Workshop, width: float, z: tuple[float, float], y: float, padde
 def sofa(w: Workshop) -> None:
     """A love seat or a long sofa, sometimes with a chaise at one end."""
     n_seats = w.pick(2, 2, 3, 3, 4)
-    w.cell *= 1.8
-    _upholstered(w, n_seats * w.between(0.55, 0.85), n_seats)
+    w.cell *= n_seats
+    _upholstered(w, 0.3 + n_seats * w.between(0.55, 0.75), n_seats)
 
 
 def _upholstered(w: Workshop, width: float, n_seats: int) -> None:
-    depth, seat, top = w.between(0.7, 1.05), w.between(0.36, 0.5), w.between(0.65, 1.05)
+    depth, seat, top = w.between(0.7, 1.05), w.between(0.36, 0.5), w.between(0.65, 0.95)
     floor, soft = w.pick(0, 0.05, 0.1, 0.17), w.between(0.02, 0.08)
     arm, back = w.pick(0, 0.08, 0.12, 0.15, 0.2), w.between(0.1, 0.24)
     inner, frame = width - 2 * arm, seat - w.between(0.08, 0.15)
     if floor:
         w.legs((width - 0.06, depth - 0.06), floor, w.between(0.04, 0.07))
-    w.box("frame", (width - 0.02, depth - 0.02), (floor, frame))
-    w.box("back", (width - 0.01, back), (frame, top), y=(depth - back) / 2, radius=soft)
+    w.box("frame", (width - arm, depth - 0.04), (floor, frame))
+    w.box("back", (width - arm, back), (frame, top), y=(depth - back) / 2, radius=soft)
     n, pillows = w.pick(1, n_seats, n_seats), w.chance(0.5)
     for x in spread(inner, n):
         w.box("seat", (inner / n, depth - back), (frame, seat), x, -back / 2, soft)
@@ -83,7 +83,7 @@ def _upholstered(w: Workshop, width: float, n_seats: int) -> None:
 
 def bed(w: Workshop) -> None:
     """A single or double bed: plain, with boards at its ends, four-poster or bunk."""
-    w.cell *= 2
+    w.cell *= 2.5
     width, length = w.between(0.9, 2.0), w.between(1.9, 2.25)
     floor = w.pick(0, 0.08, 0.15, 0.25)
     frame, top = floor + w.between(0.08, 0.25), w.between(0.7, 1.4)

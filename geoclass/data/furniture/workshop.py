@@ -29,9 +29,9 @@ class Workshop:
     def __init__(self, seed: str) -> None:
         self.between = random.Random(seed).uniform
         self.solids: list[tuple[str, np.ndarray, np.ndarray]] = []
-        self.sides = self.pick(8, 12, 16, 16, 24, 32)
+        self.sides = self.pick(8, 12, 16, 24, 24, 32)
         self.steps = self.pick(0, 1, 1, 2, 2)
-        self.cell = self.pick(math.inf, self.between(0.2, 0.5), self.between(0.12, 0.25))
+        self.cell = self.pick(math.inf, self.between(0.14, 0.3), self.between(0.1, 0.16))
 
     def chance(self, probability: float) -> bool:
         return self.between(0, 1) < probability
@@ -71,17 +71,19 @@ class Workshop:
         along[:, (axis + 2) % 3] += vertices[:, 1] * np.sign(step[axis])
         self.solids.append((part, along, faces))
 
-    def legs(self, size: Pair, height: float, thickness: float) -> None:
+    def legs(self, size: Pair, height: float, thickness: float, shelf: bool = False) -> None:
         """Add four square, round, tapered or turned legs under the corners of `size`."""
         bulge = self.pick(None, None, STRAIGHT, TAPERED, TURNED)
-        splay = 1 + self.pick(0, 0.25) * height
+        splay = 1 + self.pick(0, 0.25) * height if bulge else 1
         a, b = (size[0] - thickness) / 2, (size[1] - thickness) / 2
         for x, y in [(-a, -b), (a, -b), (-a, b), (a, b)]:
             if bulge is None:
                 self.box("leg", (thickness, thickness), (0, height), x, y)
             else:
-                top = max(height, 0.02)
-                self.rod("leg", (splay * x, splay * y, 0), (x, y, top), thickness / 2, bulge)
+                self.rod("leg", (splay * x, splay * y, 0), (x, y, height), thickness / 2, bulge)
+        if shelf:
+            reach = 2 * (splay + (1 - splay) * 0.11 / height)
+            self.box("shelf", (reach * a, reach * b), (0.1, 0.12))
 
     def pedestal(self, width: float, height: float, radius: float) -> None:
         """Add a central column on a disc or on a star of feet."""
