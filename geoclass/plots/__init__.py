@@ -1,0 +1,1 @@
+"""The figures of the book. Plots draw what they are handed."""
