@@ -46,8 +46,9 @@ def spline_curvature(curve: ArrayLike) -> np.ndarray:
     """The curvature κ ≥ 0 of the spline at each point of a closed polygon: (m, 2) to (m,) float.
 
     As in the thesis, κ is evaluated at the middle of each segment. A point gets the mean of the
-    two segments that meet in it. A lone point, and a tip at which the curve turns straight back,
-    are circles of radius zero: there κ is infinite.
+    two segments that meet in it, taken before the sign is dropped, so that the spline's ripples
+    beside a corner cancel. A lone point, and a tip at which the curve turns straight back, are
+    circles of radius zero: there κ is infinite.
 
     >>> spline_curvature([[2, 0], [0, 2], [-2, 0], [0, -2]]).round(6).tolist()
     [0.5, 0.5, 0.5, 0.5]
@@ -78,13 +79,13 @@ def _curvature(z: np.ndarray) -> np.ndarray:
         middle = _trace(z, 0.5)[1]
         for i in range(m):
             if z[i - 1] != z[(i + 1) % m]:
-                kappa[i] = (middle[i - 1] + middle[i]) / 2
+                kappa[i] = abs(middle[i - 1] + middle[i]) / 2
     return kappa
 
 
 @njit(cache=True)
 def _trace(z: np.ndarray, s: float) -> tuple[np.ndarray, np.ndarray]:
-    """The spline's position and curvature at the fraction s of the way along every segment."""
+    """The spline's position and signed curvature at the fraction s of every segment."""
     m = len(z)
     is_polar, pole, h = _polar(z)
     f = z.copy()
@@ -105,10 +106,10 @@ def _trace(z: np.ndarray, s: float) -> tuple[np.ndarray, np.ndarray]:
         if is_polar:
             r, r1, r2 = g.real, g1.real, g2.real
             position[i] = pole + r * np.exp(1j * t) * (z[i] - pole) / f[i]
-            kappa[i] = abs(r**2 + 2 * r1**2 - r * r2) / (r**2 + r1**2) ** 1.5
+            kappa[i] = (r**2 + 2 * r1**2 - r * r2) / (r**2 + r1**2) ** 1.5
         else:
             position[i] = g
-            kappa[i] = abs(g1.real * g2.imag - g1.imag * g2.real) / abs(g1) ** 3
+            kappa[i] = (g1.real * g2.imag - g1.imag * g2.real) / abs(g1) ** 3
     return position, kappa
 
 

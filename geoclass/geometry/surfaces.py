@@ -78,7 +78,7 @@ def mean_curvature(
 
 
 def curvedness(
-    points: ArrayLike, n_neighbors: int = N_NEIGHBORS, at: ArrayLike | None = None
+    points: ArrayLike, n_neighbors: int = N_NEIGHBORS, at: list[int] | np.ndarray | None = None
 ) -> np.ndarray:
     """√((k₁² + k₂²) / 2) at every point, or only at those with the indices `at`.
 
@@ -90,7 +90,7 @@ def curvedness(
     [0.25]
     """
     cloud, index = _distinct(points)
-    wanted = index if at is None else index.take(at)
+    wanted = index if at is None else index[at]
     _, k, _ = _fit_quadrics(cloud, cloud[wanted], n_neighbors)
     return np.sqrt(np.mean(k**2, axis=1))
 
