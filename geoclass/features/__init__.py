@@ -1,0 +1,1 @@
+"""Representations of a point cloud: point selections and the feature matrix."""
