@@ -13,10 +13,12 @@ TOLERANCE = 1e-6
 # A unit vector in no special position, so that points of a grid seldom tie when sorted along it.
 _SWEEP = np.sqrt(np.array([2.0, 3.0, 7.0]) / 12)
 
-# The corners of a rectangle are cocircular, so either diagonal is Delaunay. An imperceptible shear
-# settles such ties and keeps lines straight and planes flat. Left to itself, Qhull settles them
-# slowly, and with tetrahedra of no volume.
-_SHEAR = np.eye(3) + 1e-9 * np.sqrt([[0, 2, 3], [0, 5, 7], [0, 0, 0.1]])
+# Qhull's defaults, less two steps that only serve to report on the result (no Qc, and Q5).
+_QHULL_OPTIONS = "Qbb Qz Q12 Q5"
+
+# How far `_break_ties` moves a point, and a shear in no special position for it to use.
+_NUDGE = 1e-9
+_SHEAR = np.sqrt([[0, 2, 3], [0, 5, 7], [0, 0, 0.1]])
 
 
 class Triangulation(NamedTuple):
@@ -50,13 +52,13 @@ def triangulate(points: np.ndarray) -> Triangulation:
     if r <= 1 or m == r + 1:  # A chain of segments, sorted by the sweep, or a single simplex.
         cells = np.arange(m - r, dtype=np.int32)[:, None] + np.arange(r + 1, dtype=np.int32)
     else:
-        cells = _qhull(vertices[:, :r])
+        cells = _qhull(vertices, r)
     return Triangulation(vertices, cells, indices, size)
 
 
-def _qhull(vertices: np.ndarray) -> np.ndarray:
-    m, r = vertices.shape
-    cells = Delaunay(vertices @ _SHEAR[:r, :r]).simplices
+def _qhull(vertices: np.ndarray, r: int) -> np.ndarray:
+    m = len(vertices)
+    cells = Delaunay(_break_ties(vertices, r), qhull_options=_QHULL_OPTIONS).simplices
     uses = np.bincount(cells.ravel(), minlength=m)
     if len(uses) > m or not uses.all():
         raise ValueError("the points are too nearly degenerate for Qhull to triangulate them all")
@@ -84,6 +86,27 @@ def _fit_unit_box(points: np.ndarray) -> tuple[np.ndarray, float]:
 @njit(cache=True)
 def _dot(u: np.ndarray, v: np.ndarray) -> float:
     return u[0] * v[0] + u[1] * v[1] + u[2] * v[2]
+
+
+@njit(cache=True)
+def _break_ties(vertices: np.ndarray, r: int) -> np.ndarray:
+    """Bend space imperceptibly, for Qhull's eyes only; radii come from the true coordinates.
+
+    Qhull settles exact ties slowly, and with cells of no volume. A shear takes the corners of a
+    rectangle off their common circle, and a bulge rounds the flat sides of the convex hull. Unlike
+    random noise, both are smooth, so they make no flat cells of their own.
+    """
+    m = len(vertices)
+    centroid, p, bent = np.zeros(3), np.zeros(3), np.empty((m, r))
+    for i in range(m):
+        for j in range(r):
+            centroid[j] += vertices[i, j] / m
+    for i in range(m):
+        for j in range(r):
+            p[j] = vertices[i, j] - centroid[j]
+        for j in range(r):
+            bent[i, j] = vertices[i, j] + _NUDGE * (_dot(_SHEAR[j], p) - _dot(p, p) * p[j])
+    return bent
 
 
 @njit(cache=True)

@@ -6,7 +6,8 @@ import numpy as np
 from numba import njit
 
 from geoclass.geometry.delaunay import TOLERANCE
-from geoclass.geometry.simplices import circumspheres, components, faces_of, powers
+from geoclass.geometry.simplices import circumspheres, faces_of, powers
+from geoclass.geometry.slivers import find_slivers, flat_cells, sliver_radii
 
 
 class Intervals(NamedTuple):
@@ -34,38 +35,38 @@ def find_intervals(
         spreads over the flat sides of the convex hull, where they would hide boundary points.
     """
     r = cells.shape[1] - 1
-    simplices = np.sort(cells, axis=1)
-    _, sigma, measure = circumspheres(vertices, simplices)
-    a = sigma.copy()
+    cells = np.sort(cells, axis=1)
+    top = circumspheres(vertices, cells)
+    a = top.sigma.copy()
     b = a if r == d else np.full(len(a), np.inf)
-    levels = [Intervals(simplices, sigma, a, b, b)]
-    complete = 1.0
+    levels = [Intervals(cells, top.sigma, a, b, b)]
+    complete, in_polygon = 1.0, None
 
     for k in range(r - 1, -1, -1):
-        faces, opposite = faces_of(simplices)
-        mu, sigma, face_measure = circumspheres(vertices, faces)
-        power = powers(vertices, simplices, opposite, faces, mu)
+        above = levels[0]
+        simplices, opposite = faces_of(above.simplices)
+        spheres = circumspheres(vertices, simplices)
+        power = powers(vertices, above.simplices, opposite, simplices, spheres.mu)
+
         if k == r - 1 and k > 0:
-            flat, complete = _flat_cells(a, measure, face_measure, opposite)
-            if r == 3 and flat.any():
-                _fill_slivers(
-                    vertices[simplices[flat]],
-                    flat,
-                    measure,
-                    face_measure,
-                    opposite,
-                    power,
-                    sigma,
-                    a,
-                )
-        a, s, b = _descend(opposite, power, sigma, a, b, k == r - 1)
-        simplices = faces
-        levels.insert(0, Intervals(simplices, sigma, a, s, b))
+            flat, complete = flat_cells(top.sigma, top.measure, spheres.measure, opposite)
+        if k == 2 and flat.any():
+            sliver = flat.copy()
+            sliver[flat] = find_slivers(
+                vertices[cells[flat]], top.measure[flat], spheres, opposite[flat], power[flat]
+            )
+            above.a[sliver] = sliver_radii(sliver, top, spheres, opposite, power)
+            power[sliver], in_polygon = -np.inf, opposite[sliver].ravel()  # Its faces wait for it,
+        if k == 1 and in_polygon is not None:  # and so does a diagonal that is a diameter.
+            power[in_polygon] -= 2 * TOLERANCE * spheres.sigma[opposite[in_polygon]]
+
+        a, s, b = _descend(opposite, power, spheres.sigma, above.a, above.b, k == r - 1)
+        levels.insert(0, Intervals(simplices, spheres.sigma, a, s, b))
 
     nothing = np.empty(0)
     for k in range(r + 1, d + 1):
         levels.append(Intervals(np.empty((0, k + 1), np.int32), nothing, nothing, nothing, nothing))
-    return levels, measure if r == d else nothing, complete
+    return levels, top.measure if r == d else nothing, complete
 
 
 @njit(cache=True)
@@ -77,7 +78,11 @@ def _descend(
     b_above: np.ndarray,
     below_cells: bool,
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Find a, s and b for the k-simplices T from a and b of the (k + 1)-simplices U around them."""
+    """Find a, s and b for the k-simplices T from a and b of the (k + 1)-simplices U around them.
+
+    For a d-simplex U, both a and b are σ. (The thesis reads a from B, which is empty there.) In a
+    Delaunay triangulation, T's ball is empty if it holds no vertex of the U around T.
+    """
     m = len(sigma)
     a, s, b, n_around = sigma.copy(), np.empty(m), np.zeros(m), np.zeros(m)
     s[:] = np.inf
@@ -94,44 +99,3 @@ def _descend(
         if below_cells and n_around[t] == 1:  # On the convex hull. Faces inherit this through b.
             b[t] = np.inf
     return a, s, b
-
-
-@njit(cache=True)
-def _flat_cells(
-    sigma: np.ndarray, measure: np.ndarray, face_measure: np.ndarray, opposite: np.ndarray
-) -> tuple[np.ndarray, float]:
-    """Mark the cells no higher than `TOLERANCE`, and find the largest radius of the others."""
-    r = opposite.shape[1] - 1
-    flat, largest = np.empty(len(sigma), np.bool_), 1.0
-    for u in range(len(sigma)):
-        base = 0.0
-        for t in opposite[u]:
-            base = max(base, face_measure[t])
-        flat[u] = r * measure[u] <= TOLERANCE * base
-        if not flat[u]:
-            largest = max(largest, sigma[u])
-    return flat, largest
-
-
-def _fill_slivers(corners, flat, measure, face_measure, opposite, power, sigma, a):  # type: ignore
-    u = np.flatnonzero(flat)
-    j = face_measure[opposite[u]].argmax(axis=1)
-    base = opposite[u, j]
-    p, q = np.triu_indices(4, 1)
-    slack = np.minimum(
-        TOLERANCE, 1e-3 * np.linalg.norm(corners[:, p] - corners[:, q], axis=2).min(axis=1)
-    )
-    sliver = np.zeros(len(flat), bool)
-    sliver[u] = (
-        (3 * measure[u] <= slack * face_measure[base])
-        & (np.abs(power[u, j]) <= 2 * slack * sigma[base])
-        & np.isfinite(sigma[base])
-    )
-    _, polygon = components(len(sigma), opposite[sliver])
-    radius = np.zeros(len(sigma))
-    np.maximum.at(radius, polygon, sigma)
-    entry, _, _ = _descend(
-        polygon[opposite[~sliver]], power[~sliver], radius, a[~sliver], a[~sliver], False
-    )
-    a[sliver] = entry[polygon[opposite[sliver, 0]]]
-    power[sliver] = -1

@@ -4,10 +4,20 @@ An array of k-simplices is (m, k + 1) int32, and indexes (n, 3) float vertices. 
 here, which numba keeps in registers.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 from numba import njit
 
 Vector = tuple[float, float, float]
+
+
+class Spheres(NamedTuple):
+    """The smallest spheres through the vertices of m simplices."""
+
+    mu: np.ndarray  #: (m, 3) float, the centre, measured from the simplex's first vertex.
+    sigma: np.ndarray  #: (m,) float, the radius; infinite for a flat simplex.
+    measure: np.ndarray  #: (m,) float, the length, area or volume of the simplex itself.
 
 
 @njit(cache=True)
@@ -42,15 +52,8 @@ def faces_of(simplices: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 
 @njit(cache=True, error_model="numpy")
-def circumspheres(
-    vertices: np.ndarray, simplices: np.ndarray
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Find the smallest sphere through the vertices of each simplex (§5.3), and its measure.
-
-    Returns:
-        The centres μ, (m, 3), measured from each simplex's first vertex; the radii σ, (m,),
-        infinite for a flat simplex; and the lengths, areas or volumes, (m,).
-    """
+def circumspheres(vertices: np.ndarray, simplices: np.ndarray) -> Spheres:
+    """Find the smallest sphere through the vertices of each simplex (§5.3)."""
     m, k = len(simplices), simplices.shape[1] - 1
     mu, sigma, measure = np.zeros((m, 3)), np.zeros(m), np.zeros(m)
     for t in range(m if k > 0 else 0):
@@ -69,7 +72,7 @@ def circumspheres(
         radius = np.sqrt(_dot(centre, centre))
         mu[t, 0], mu[t, 1], mu[t, 2] = centre
         sigma[t], measure[t] = radius if radius < np.inf else np.inf, size
-    return mu, sigma, measure
+    return Spheres(mu, sigma, measure)
 
 
 @njit(cache=True)
