@@ -21,7 +21,8 @@ class AlphaComplex:
     - Points within 10⁻⁶ of the size of each other are one vertex, which goes by the lowest of
       their indices.
     - A cloud that close to a line or a plane is triangulated within it. If that is not the whole
-      space, its shapes have measure 0 and are all boundary.
+      space, its shapes have measure 0 and are all boundary. Likewise, a point that close to a
+      flat side of the convex hull stays on the boundary.
     - Cocircular points have several Delaunay triangulations. One is chosen, whatever the order of
       the points; the region covered and its topology are the same for all.
     - A simplex is present from the very radius at which it enters (to 10⁻⁸ of the size), so the
@@ -60,9 +61,12 @@ class AlphaComplex:
     def intervals(self, k: int) -> Intervals:
         """Return every Delaunay k-simplex, as indices into `points`, with its radii σ, a, s and b.
 
+        The long side of an obtuse triangle has no empty ball, and waits for the triangle:
+
         >>> edges = AlphaComplex([[0, 0], [8, 0], [4, 2]]).intervals(1)
-        >>> edges.simplices[-1], float(edges.sigma[-1]), float(edges.a[-1])
-        (array([0, 2]), 2.23606797749979, 2.23606797749979)
+        >>> longest = edges.sigma.argmax()
+        >>> print(edges.simplices[longest], edges.sigma[longest], edges.a[longest])
+        [0 1] 4.0 5.0
         """
         simplices, sigma, *radii = self._level(k)
         a, s, b = (np.where(x <= self._complete + _TIE, x * self._size, np.inf) for x in radii)

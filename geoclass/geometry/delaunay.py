@@ -18,7 +18,7 @@ _QHULL_OPTIONS = "Qbb Qz Q12 Q5"
 
 # How far `_break_ties` moves a point, and a shear in no special position for it to use.
 _NUDGE = 1e-9
-_SHEAR = np.sqrt([[0, 2, 3], [0, 5, 7], [0, 0, 0.1]])
+_SHEAR = np.sqrt(np.array([[0, 2, 3], [0, 5, 7], [0, 0, 0.1]]))
 
 
 class Triangulation(NamedTuple):
