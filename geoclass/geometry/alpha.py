@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from geoclass.geometry.delaunay import triangulate
 from geoclass.geometry.intervals import Intervals, find_intervals
-from geoclass.geometry.simplices import components
+from geoclass.geometry.simplices import count_components
 
 # A radius that falls short of a simplex's by this fraction of the cloud's size still ties with it.
 _TIE = 1e-8
@@ -21,8 +21,8 @@ class AlphaComplex:
     - Points within 10⁻⁶ of the size of each other are one vertex, which goes by the lowest of
       their indices.
     - A cloud that close to a line or a plane is triangulated within it. If that is not the whole
-      space, its shapes have measure 0 and are all boundary. Likewise, a point that close to a
-      flat side of the convex hull stays on the boundary.
+      space, its shapes have measure 0 and are all boundary. The shape stops growing when only
+      cells that thin are left, so points on a flat side of the convex hull stay on the boundary.
     - Cocircular points have several Delaunay triangulations. One is chosen, whatever the order of
       the points; the region covered and its topology are the same for all.
     - A simplex is present from the very radius at which it enters (to 10⁻⁸ of the size), so the
@@ -49,10 +49,9 @@ class AlphaComplex:
         if not np.isfinite(self.points).all():
             raise ValueError("points must be finite, but some are NaN or infinite")
         self.dimension: int = self.points.shape[1]
-        vertices, cells, self._indices, self._size = triangulate(self.points)
-        self._levels, self._measures, self._complete = find_intervals(
-            vertices, cells, self.dimension
-        )
+        triangulation = triangulate(self.points)
+        self._indices, self._size = triangulation.indices, triangulation.size
+        self._levels, self._measures, self._complete = find_intervals(triangulation, self.dimension)
 
     def at(self, radius: float) -> "AlphaShape":
         """Return the shape carved by a ball of this radius (not squared), from 0 to `inf`."""
@@ -115,7 +114,7 @@ class AlphaShape:
         """The number of connected pieces. A lone point is one, and a single edge joins two."""
         vertices, edges = self._complex._levels[:2]
         links = edges.simplices.compress(edges.a <= self._alpha, axis=0)
-        return components(len(vertices.a), links)[0]
+        return count_components(len(vertices.a), links)
 
     @cached_property
     def euler_characteristic(self) -> int:

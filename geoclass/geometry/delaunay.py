@@ -16,15 +16,16 @@ _SWEEP = np.sqrt(np.array([2.0, 3.0, 7.0]) / 12)
 # Qhull's defaults, less two steps that only serve to report on the result (no Qc, and Q5).
 _QHULL_OPTIONS = "Qbb Qz Q12 Q5"
 
-# How far `_break_ties` moves a point, and a shear in no special position for it to use.
-_NUDGE = 1e-9
-_SHEAR = np.sqrt(np.array([[0, 2, 3], [0, 5, 7], [0, 0, 0.1]]))
+# The two perturbations of `_break_ties`: a shear in no special position, and a far smaller jitter.
+_SHEAR = 1e-7 * np.sqrt(np.array([[0, 2, 3], [0, 5, 7], [0, 0, 0.1]]))
+_JITTER = 1e-10
 
 
 class Triangulation(NamedTuple):
     """A Delaunay triangulation of m distinct points, in the flat of r dimensions that they span."""
 
     vertices: np.ndarray  #: (m, 3) float, in units of `size`; only the first r columns are not 0.
+    nudged: np.ndarray  #: (m, 3) float, the vertices moved into general position.
     cells: np.ndarray  #: (c, r + 1) int, indices into `vertices`.
     indices: np.ndarray  #: (m,) int, the first of the given points that lies at each vertex.
     size: float  #: The longest side of the bounding box, or 1 for a box that is a point.
@@ -48,17 +49,17 @@ def triangulate(points: np.ndarray) -> Triangulation:
             break
         vertices, r = in_span, rank  # Flattening can bring points together, so merge again.
 
-    m = len(vertices)
+    m, nudged = len(vertices), _break_ties(vertices, r)
     if r <= 1 or m == r + 1:  # A chain of segments, sorted by the sweep, or a single simplex.
         cells = np.arange(m - r, dtype=np.int32)[:, None] + np.arange(r + 1, dtype=np.int32)
     else:
-        cells = _qhull(vertices, r)
-    return Triangulation(vertices, cells, indices, size)
+        cells = _qhull(nudged[:, :r])
+    return Triangulation(vertices, nudged, cells, indices, size)
 
 
-def _qhull(vertices: np.ndarray, r: int) -> np.ndarray:
+def _qhull(vertices: np.ndarray) -> np.ndarray:
     m = len(vertices)
-    cells = Delaunay(_break_ties(vertices, r), qhull_options=_QHULL_OPTIONS).simplices
+    cells = Delaunay(vertices, qhull_options=_QHULL_OPTIONS).simplices
     uses = np.bincount(cells.ravel(), minlength=m)
     if len(uses) > m or not uses.all():
         raise ValueError("the points are too nearly degenerate for Qhull to triangulate them all")
@@ -90,23 +91,20 @@ def _dot(u: np.ndarray, v: np.ndarray) -> float:
 
 @njit(cache=True)
 def _break_ties(vertices: np.ndarray, r: int) -> np.ndarray:
-    """Bend space imperceptibly, for Qhull's eyes only; radii come from the true coordinates.
+    """Move the vertices imperceptibly into the general position that Definition 5.1 assumes.
 
-    Qhull settles exact ties slowly, and with cells of no volume. A shear takes the corners of a
-    rectangle off their common circle, and a bulge rounds the flat sides of the convex hull. Unlike
-    random noise, both are smooth, so they make no flat cells of their own.
+    On exact ties Qhull is slow, may fail, and makes cells whose circumradius is 0/0. The jitter
+    breaks every tie. The shear gets there first for the corners of a rectangle, and takes them
+    off their circle without lifting one out of their plane, so they seldom become a flat cell.
     """
-    m = len(vertices)
-    centroid, p, bent = np.zeros(3), np.zeros(3), np.empty((m, r))
-    for i in range(m):
+    nudged = np.zeros((len(vertices), 3))
+    state, modulus = 1, 2**31 - 1
+    for i in range(len(vertices)):
         for j in range(r):
-            centroid[j] += vertices[i, j] / m
-    for i in range(m):
-        for j in range(r):
-            p[j] = vertices[i, j] - centroid[j]
-        for j in range(r):
-            bent[i, j] = vertices[i, j] + _NUDGE * (_dot(_SHEAR[j], p) - _dot(p, p) * p[j])
-    return bent
+            state = 48271 * state % modulus  # Lehmer's generator: the same jitter on every run.
+            jitter = _JITTER * (2 * state / modulus - 1)
+            nudged[i, j] = vertices[i, j] + _dot(_SHEAR[j], vertices[i]) + jitter
+    return nudged
 
 
 @njit(cache=True)

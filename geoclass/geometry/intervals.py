@@ -5,9 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from numba import njit
 
-from geoclass.geometry.delaunay import TOLERANCE
-from geoclass.geometry.simplices import circumspheres, faces_of, powers
-from geoclass.geometry.slivers import find_slivers, flat_cells, sliver_radii
+from geoclass.geometry.delaunay import TOLERANCE, Triangulation
+from geoclass.geometry.simplices import Spheres, circumspheres, faces_of, powers
 
 
 class Intervals(NamedTuple):
@@ -25,48 +24,56 @@ class Intervals(NamedTuple):
 
 
 def find_intervals(
-    vertices: np.ndarray, cells: np.ndarray, d: int
+    triangulation: Triangulation, d: int
 ) -> tuple[list[Intervals], np.ndarray, float]:
-    """Run Algorithm 1 on a Delaunay triangulation of size 1 that lies in a space of d dimensions.
+    """Run Algorithm 1 on a triangulation in a space of d dimensions, in units of its size.
 
     Returns:
         The intervals for k = 0 to d; the area or volume of each d-simplex; and the radius at which
         the shape is complete. Beyond it come only cells thinner than `TOLERANCE`, which rounding
         spreads over the flat sides of the convex hull, where they would hide boundary points.
     """
+    cells = np.sort(triangulation.cells, axis=1)
     r = cells.shape[1] - 1
-    cells = np.sort(cells, axis=1)
-    top = circumspheres(vertices, cells)
-    a = top.sigma.copy()
-    b = a if r == d else np.full(len(a), np.inf)
-    levels = [Intervals(cells, top.sigma, a, b, b)]
-    complete, in_polygon = 1.0, None
+    top = _spheres(triangulation, cells)
+    b = top.sigma if r == d else np.full(len(cells), np.inf)
+    levels = [Intervals(cells, top.sigma, top.sigma, b, b)]
+    complete = 1.0
 
     for k in range(r - 1, -1, -1):
         above = levels[0]
         simplices, opposite = faces_of(above.simplices)
-        spheres = circumspheres(vertices, simplices)
-        power = powers(vertices, above.simplices, opposite, simplices, spheres.mu)
-
-        if k == r - 1 and k > 0:
-            flat, complete = flat_cells(top.sigma, top.measure, spheres.measure, opposite)
-        if k == 2 and flat.any():
-            sliver = flat.copy()
-            sliver[flat] = find_slivers(
-                vertices[cells[flat]], top.measure[flat], spheres, opposite[flat], power[flat]
-            )
-            above.a[sliver] = sliver_radii(sliver, top, spheres, opposite, power)
-            power[sliver], in_polygon = -np.inf, opposite[sliver].ravel()  # Its faces wait for it,
-        if k == 1 and in_polygon is not None:  # and so does a diagonal that is a diameter.
-            power[in_polygon] -= 2 * TOLERANCE * spheres.sigma[opposite[in_polygon]]
-
-        a, s, b = _descend(opposite, power, spheres.sigma, above.a, above.b, k == r - 1)
-        levels.insert(0, Intervals(simplices, spheres.sigma, a, s, b))
+        mu, sigma, measure = _spheres(triangulation, simplices)
+        power = powers(triangulation.nudged, above.simplices, opposite, simplices, mu)
+        a, s, b = _descend(opposite, power, sigma, above.a, above.b, k == r - 1)
+        levels.insert(0, Intervals(simplices, sigma, a, s, b))
+        if 0 < k == r - 1:
+            complete = _last_solid_radius(top, measure, opposite)
 
     nothing = np.empty(0)
     for k in range(r + 1, d + 1):
         levels.append(Intervals(np.empty((0, k + 1), np.int32), nothing, nothing, nothing, nothing))
     return levels, top.measure if r == d else nothing, complete
+
+
+def _spheres(triangulation: Triangulation, simplices: np.ndarray) -> Spheres:
+    """Take centres from the nudged vertices, so that no test ties, and sizes from the true ones.
+
+    A radius that the nudge changes noticeably belongs to a flat simplex. Its true value is noise,
+    and only the nudged one fits the triangulation.
+    """
+    true = circumspheres(triangulation.vertices, simplices)
+    mu, sigma, _ = circumspheres(triangulation.nudged, simplices)
+    return Spheres(mu, _if_close(true.sigma, sigma), true.measure)
+
+
+@njit(cache=True)
+def _if_close(wanted: np.ndarray, otherwise: np.ndarray) -> np.ndarray:
+    result = otherwise.copy()
+    for i in range(len(result)):
+        if abs(wanted[i] - otherwise[i]) < 1e-3 * otherwise[i]:
+            result[i] = wanted[i]
+    return result
 
 
 @njit(cache=True)
@@ -99,3 +106,16 @@ def _descend(
         if below_cells and n_around[t] == 1:  # On the convex hull. Faces inherit this through b.
             b[t] = np.inf
     return a, s, b
+
+
+@njit(cache=True)
+def _last_solid_radius(cells: Spheres, face_measure: np.ndarray, opposite: np.ndarray) -> float:
+    """Find the largest radius of a cell higher than `TOLERANCE`; at least 1, to close all holes."""
+    r, largest = opposite.shape[1] - 1, 1.0
+    for u in range(len(opposite)):
+        base = 0.0
+        for t in opposite[u]:
+            base = max(base, face_measure[t])
+        if r * cells.measure[u] > TOLERANCE * base + 1e-15:  # A needle's volume is all rounding.
+            largest = max(largest, cells.sigma[u])
+    return largest

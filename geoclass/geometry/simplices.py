@@ -97,24 +97,17 @@ def powers(
 
 
 @njit(cache=True)
-def components(n: int, links: np.ndarray) -> tuple[int, np.ndarray]:
-    """Join the items of each row of `links`, out of n items, by union-find.
-
-    Returns:
-        The number of groups, and the lowest item of each item's group, (n,).
-    """
+def count_components(n: int, edges: np.ndarray) -> int:
+    """Count the connected components of a graph on n vertices, by union-find."""
     parent = np.empty(n, np.int32)
     for i in range(n):
         parent[i] = i
     count = n
-    for link in links:
-        for j in range(1, len(link)):
-            p, q = _root(parent, link[0]), _root(parent, link[j])
-            parent[max(p, q)] = min(p, q)
-            count -= p != q
-    for i in range(n):
-        parent[i] = parent[parent[i]]
-    return count, parent
+    for edge in edges:
+        p, q = _root(parent, edge[0]), _root(parent, edge[1])
+        parent[max(p, q)] = min(p, q)
+        count -= p != q
+    return count
 
 
 @njit(cache=True)

@@ -156,6 +156,15 @@ def test_a_rotated_and_rounded_grid_is_still_a_grid(noise, seed):
         assert len(alpha_complex.at(radius).boundary_points) == 125 - 27
 
 
+def test_thousands_of_points_on_the_sides_of_a_rotated_box():
+    rng = np.random.default_rng(0)
+    points = rng.random((6000, 3))
+    points[np.arange(6000), rng.integers(3, size=6000)] = rng.integers(2, size=6000)
+    shape = AlphaComplex(points @ rotation(3, 0) + 100).at(np.inf)
+    assert summary(shape) == pytest.approx((ConvexHull(points).volume, 1, 1))
+    assert len(shape.boundary_points) == 6000
+
+
 def test_holes_stay_holes():
     shape = AlphaComplex(np.vstack([ring(40, 1.0), ring(40, 1.2), [[5, 5]]])).at(0.3)
     area = 20 * np.sin(2 * np.pi / 40) * (1.2**2 - 1)
