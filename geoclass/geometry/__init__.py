@@ -1,0 +1,1 @@
+"""The geometry of point clouds: level sets, alpha shapes, curves and surfaces."""
