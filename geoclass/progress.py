@@ -16,6 +16,6 @@ def progress(steps: Iterable[T], description: str, total: int | None = None) -> 
 
 
 def parallel_map(function: Callable[[T], U], inputs: Sequence[T], description: str) -> list[U]:
-    """Return ``[function(x) for x in inputs]``, on the workers set by ``joblib.parallel_config``."""
+    """Return ``[function(x) for x in inputs]``, on the workers of `joblib.parallel_config`."""
     results = Parallel(return_as="generator")(delayed(function)(x) for x in inputs)
     return list(progress(results, description, len(inputs)))

@@ -1,0 +1,1 @@
+"""Networks, one a file, and the one loop that trains them."""

@@ -1,0 +1,40 @@
+"""The two large matrix products of a shared layer, each by the quickest route.
+
+A linear map applied to every point is a 1×1 convolution. On a CPU, PyTorch hands float32
+convolutions to oneDNN, which on AMD processors is twice as fast as the library behind ``@``.
+"""
+
+import torch
+from torch import Tensor
+from torch.nn import functional as F
+from torch.nn.grad import conv2d_weight
+
+# Dilation means nothing to a 1×1 kernel, but without it a single thread does not go to oneDNN.
+_DILATION = 2
+
+
+def affine(x: Tensor, W: Tensor, b: Tensor | None = None) -> Tensor:
+    """Return x Wᵀ + b for x of shape (n, d) and W of shape (k, d)."""
+    if not _convolve(x, len(W)):
+        return F.linear(x, W, b)
+    y = F.conv2d(as_image(x), W[:, :, None, None], b, dilation=_DILATION)
+    return y.permute(0, 2, 3, 1).reshape(len(x), len(W))
+
+
+def outer_sum(g: Tensor, x: Tensor) -> Tensor:
+    """Return gᵀx for g of shape (n, k) and x of shape (n, d), as a convolution's gradient."""
+    k, d = g.shape[1], x.shape[1]
+    if not _convolve(x, k):
+        return g.T @ x
+    weights = conv2d_weight(as_image(x), (k, d, 1, 1), as_image(g), dilation=_DILATION)
+    return weights.reshape(k, d)
+
+
+def as_image(x: Tensor) -> Tensor:
+    """View (n, d) as one picture, n pixels high and one wide, of d channels, without copying."""
+    return x.reshape(1, len(x), 1, -1).permute(0, 3, 1, 2)
+
+
+def _convolve(x: Tensor, k: int) -> bool:
+    """Whether the product is of the kind and size at which a convolution pays."""
+    return x.is_cpu and x.dtype == torch.float32 and x.numel() * k > 2**22

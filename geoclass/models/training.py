@@ -1,0 +1,129 @@
+"""The one training loop."""
+
+import math
+import time
+from collections.abc import Callable
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn import functional as F
+
+from geoclass.progress import progress
+from geoclass.storage import atomic
+
+# Given objects' indices, and a generator when training, returns the network's inputs.
+Batches = Callable[[np.ndarray, np.random.Generator | None], tuple[Tensor, ...]]
+Labelled = tuple[Batches, np.ndarray]
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """How to train with Adam. With `one_cycle`, the rate rises to `learning_rate`, then falls."""
+
+    epochs: int = 30
+    batch_size: int = 32
+    learning_rate: float = 1e-3
+    one_cycle: bool = True
+    label_smoothing: float = 0.0
+    seed: int = 0
+
+    def rate(self, fraction: float) -> float:
+        """Return the learning rate once this fraction of the training is done."""
+        if not self.one_cycle:
+            return self.learning_rate
+        if fraction < 0.2:
+            return self.learning_rate * (0.04 + 0.96 * fraction / 0.2)
+        return self.learning_rate * (1 + math.cos(math.pi * (fraction - 0.2) / 0.8)) / 2
+
+
+def train(
+    network: nn.Module,
+    training: Labelled,
+    recipe: Recipe,
+    validation: Labelled | None = None,
+    checkpoint: Path | None = None,
+) -> list[dict[str, float]]:
+    """Train the network where it lies, and return the learning curve, one entry an epoch.
+
+    Validation is only watched: the weights are always those of the last epoch. A `checkpoint` is
+    written after each epoch and resumed from if it exists. Every epoch has its own seed, so a
+    resumed run ends exactly as an unbroken one does.
+    """
+    if recipe.epochs < 1 or recipe.batch_size < 2 or len(training[1]) < 2:
+        raise ValueError("training needs at least one epoch, and two objects in a batch")
+    optimizer = torch.optim.Adam(network.parameters(), fused=True)
+    curve: list[dict[str, float]] = []
+    if checkpoint and checkpoint.exists():
+        saved = torch.load(checkpoint, map_location="cpu", weights_only=True)
+        if saved["recipe"] != asdict(recipe):
+            raise ValueError(f"{checkpoint} belongs to another recipe: {saved['recipe']}")
+        network.load_state_dict(saved["network"])
+        curve = saved["curve"]
+        if "optimizer" in saved:
+            optimizer.load_state_dict(saved["optimizer"])
+
+    bar = progress(range(len(curve), recipe.epochs), type(network).__name__)
+    for epoch in bar:
+        start = time.perf_counter()
+        with torch.random.fork_rng():
+            entry = _train_epoch(network, optimizer, training, recipe, epoch)
+        entry["seconds"] = time.perf_counter() - start
+        if validation:
+            logits, y = predict(network, validation[0], len(validation[1])), validation[1]
+            entry["validation_loss"] = F.cross_entropy(logits, torch.as_tensor(y)).item()
+            entry["validation_accuracy"] = float(np.mean(logits.argmax(dim=1).numpy() == y))
+        curve.append({"epoch": epoch + 1, **entry})
+        bar.set_postfix({k: v for k, v in entry.items() if "accuracy" in k}, refresh=False)
+        if checkpoint:
+            state = {"network": network.state_dict(), "recipe": asdict(recipe), "curve": curve}
+            if len(curve) < recipe.epochs:
+                state["optimizer"] = optimizer.state_dict()
+            with atomic(checkpoint) as partial:
+                torch.save(state, partial)
+    network.eval()
+    return curve
+
+
+def _train_epoch(
+    network: Any, optimizer: torch.optim.Optimizer, training: Labelled, recipe: Recipe, epoch: int
+) -> dict[str, float]:
+    batches, labels = training
+    device = next(network.parameters()).device
+    rng = np.random.default_rng([recipe.seed, epoch])
+    torch.manual_seed(rng.integers(2**63))
+    # A last batch of one object joins the batch before it: batch norm needs two.
+    cuts = range(recipe.batch_size, len(labels) - 1, recipe.batch_size)
+    steps = np.split(rng.permutation(len(labels)), cuts)
+    totals = torch.zeros(2, device=device)
+    network.train()
+    for step, indices in enumerate(steps):
+        optimizer.param_groups[0]["lr"] = recipe.rate((epoch + step / len(steps)) / recipe.epochs)
+        inputs = [tensor.to(device) for tensor in batches(indices, rng)]
+        y = torch.as_tensor(labels[indices], device=device)
+        if hasattr(network, "with_penalty"):
+            logits, penalty = network.with_penalty(*inputs)
+        else:
+            logits, penalty = network(*inputs), 0.0
+        optimizer.zero_grad()
+        (F.cross_entropy(logits, y, label_smoothing=recipe.label_smoothing) + penalty).backward()
+        optimizer.step()
+        totals[0] += F.cross_entropy(logits.detach(), y, reduction="sum")
+        totals[1] += (logits.argmax(dim=1) == y).sum()
+    loss, accuracy = (totals / len(labels)).tolist()
+    if not math.isfinite(loss):
+        raise ValueError(f"the loss is {loss} in epoch {epoch + 1}; try a lower learning rate")
+    return {"loss": loss, "accuracy": accuracy}
+
+
+@torch.no_grad()
+def predict(network: nn.Module, batches: Batches, n: int) -> Tensor:
+    """Return the logits of objects 0 to n − 1, on the CPU."""
+    device = next(network.parameters()).device
+    network.eval()
+    steps = progress(np.split(np.arange(n), range(32, n, 32)), "predicting")
+    inputs = ([tensor.to(device) for tensor in batches(indices, None)] for indices in steps)
+    return torch.cat([network(*batch) for batch in inputs]).cpu()
