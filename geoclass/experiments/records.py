@@ -1,0 +1,67 @@
+"""Records: one JSON file a run, at <out>/<data set>/<protocol>/<method>.json."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from geoclass.storage import atomic
+
+FORMAT = 1
+
+Record = dict[str, Any]
+
+
+def record_path(out: Path | str, data: str, protocol: str, method: str) -> Path:
+    """Return where a run's record belongs."""
+    return Path(out) / data / protocol / f"{method}.json"
+
+
+def write_record(record: Record, out: Path | str) -> Path:
+    """Store a record and return the file. A validation run adds a line to `validation.jsonl`."""
+    if record["scored_on"] == "validation":
+        path = Path(out) / record["data"] / "validation.jsonl"
+        path.parent.mkdir(parents=True, exist_ok=True)
+        brief = {
+            key: value for key, value in record.items() if key not in ("labels", "predictions")
+        }
+        with path.open("a", encoding="utf-8") as file:
+            file.write(json.dumps(brief) + "\n")
+        return path
+    path = record_path(out, record["data"], record["protocol"], record["method"])
+    with atomic(path) as partial:
+        partial.write_text(json.dumps(record, indent=1) + "\n", encoding="utf-8")
+    return path
+
+
+def read_record(path: Path | str) -> Record:
+    """Read one record."""
+    return _parse(Path(path).read_bytes(), path)
+
+
+def read_records(folder: Path | str) -> dict[str, Record]:
+    """Read the records in one protocol's folder, by method."""
+    records = [read_record(path) for path in sorted(Path(folder).glob("[!.]*.json"))]
+    if not records:
+        raise ValueError(f"{folder} holds no records")
+    return {record["method"]: record for record in records}
+
+
+def read_trials(path: Path | str) -> list[Record]:
+    """Read the validation runs in a `validation.jsonl`."""
+    return [_parse(line, path) for line in Path(path).read_bytes().splitlines() if line.strip()]
+
+
+def outcomes(record: Record) -> tuple[list[str], list[str]]:
+    """Return the true and the predicted classes, in the order of the objects' names."""
+    names = sorted(record["predictions"])
+    return [record["labels"][n] for n in names], [record["predictions"][n] for n in names]
+
+
+def _parse(text: bytes, path: Path | str) -> Record:
+    try:
+        record = json.loads(text)
+    except ValueError as error:
+        raise ValueError(f"{path} is not a record: {error}") from error
+    if not isinstance(record, dict) or record.get("format") != FORMAT:
+        raise ValueError(f"{path} is not a record of format {FORMAT}")
+    return record
