@@ -70,7 +70,7 @@ def _reproduce(options: argparse.Namespace) -> None:
     # Imported here, so that --help does not wait for NumPy and PyTorch.
     from geoclass.data.sources import load_dataset
     from geoclass.experiments.reproduce import reproduce
-    from geoclass.experiments.tables import caption, comparison_table
+    from geoclass.experiments.tables import caption, results_table
 
     def report(record: dict[str, Any]) -> None:
         print(f"{record['method']}: macro F1 {record['scores']['macro_f1']:.3f}", flush=True)
@@ -89,6 +89,5 @@ def _reproduce(options: argparse.Namespace) -> None:
         settings=dict(options.set),
         report=report,
     )
-    table = comparison_table(records).set_axis(list(records))
-    print(f"\n{caption(records)}\n{table.to_string()}")
+    print(f"\n{caption(*records.values())}\n{results_table(records).to_string()}")
     print(f"\nRecorded in {options.out}/{dataset.name}")

@@ -1,6 +1,7 @@
 """The table of methods: each is a way to represent a cloud, and the classifier that it feeds."""
 
 from dataclasses import dataclass
+from numbers import Integral, Real
 from typing import Any, Self
 
 from sklearn.base import clone
@@ -38,6 +39,16 @@ class Method:
             raise ValueError(
                 f"{self.title} has no setting {min(unknown)!r}; it has {', '.join(self.settings)}"
             )
+        for name, value in settings.items():
+            kind = type(self.settings[name])
+            accepted: dict[type, Any] = {
+                int: Integral,
+                float: Real,
+                bool: bool,
+                tuple: tuple | list,
+            }
+            if not isinstance(value, accepted.get(kind, object)):
+                raise ValueError(f"{name} must be of type {kind.__name__}, not {value!r}")
 
         def changed(estimator: Any) -> Any:
             own = {k: v for k, v in settings.items() if k in estimator.get_params()}

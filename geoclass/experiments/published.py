@@ -26,3 +26,6 @@ POSTER_CLASS_ACCURACY = {
     "table": 0.70,
     "toilet": 0.93,
 }
+
+# The number of meshes in Princeton's archives.
+OFFICIAL_SIZES = {"modelnet10": 4899, "modelnet40": 12311}
