@@ -1,0 +1,22 @@
+title: Classifying 3D Objects with Geometry and Deep Learning
+author: The geoclass developers
+copyright: "2027"
+only_build_toc_files: true
+exclude_patterns: [_build, .venv, "**.ipynb_checkpoints", ".*_cache"]
+
+execute:
+  execute_notebooks: force  # A cache would serve stale output after a change to geoclass.
+  timeout: -1
+  stderr_output: remove
+
+bibtex_bibfiles: [book/references.bib]
+
+parse:
+  myst_enable_extensions: [amsmath, colon_fence, deflist, dollarmath]
+
+sphinx:
+  extra_extensions: [sphinx_proof, sphinx_exercise, sphinx-mathjax-offline]
+  config:
+    bibtex_reference_style: author_year
+    nb_execution_raise_on_error: true
+    nb_merge_streams: true

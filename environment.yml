@@ -1,0 +1,40 @@
+# The conda route, for Windows too. A test keeps it in step with pyproject.toml and pins.txt.
+name: geoclass
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python>=3.11,<3.14
+  - cloudpickle>=3.0
+  - joblib>=1.4
+  - matplotlib-base>=3.9
+  - numba>=0.61
+  - numpy>=2.0
+  - pandas>=2.2
+  - pooch>=1.8
+  - py-cpuinfo>=9.0
+  - scikit-learn>=1.6
+  - scipy>=1.15
+  - pytorch==2.13.0
+  - tqdm>=4.66
+  # The book
+  - ipykernel>=6.29
+  - jupyter-book>=1.0.4,<2
+  - jupyterlab>=4.2
+  - jupytext>=1.16
+  - pydata-sphinx-theme==0.15.4
+  - sphinx-book-theme==1.1.4
+  # The tests
+  - gudhi>=3.10
+  - mypy>=1.13
+  - nbval>=0.11
+  - pytest>=8.3
+  - ruff>=0.8
+  - trimesh>=4.5
+  - pip
+  - pip:
+      - jupyterlab-myst>=2.4
+      - sphinx-exercise>=1.0
+      - sphinx-mathjax-offline>=0.0.2
+      - sphinx-proof>=0.2
+      - --editable .
