@@ -5,6 +5,7 @@ from numbers import Integral, Real
 from typing import Any, Self
 
 from sklearn.base import clone
+from sklearn.pipeline import make_union
 
 from geoclass.features.feature_matrix import FeatureMatrix
 from geoclass.features.neighbors import FeatureMatrixNeighbors
@@ -77,6 +78,12 @@ METHODS = {
         "Feature matrix + x-y-z shape derivative",
         FeatureMatrix(derivatives="xyz"),
         FeatureMatrixNeighbors(weights=(1, 1, 1, 1, 1)),
+    ),
+    # Not in the thesis: N and S too are taken along every axis, and the three matrices stacked.
+    "feature-matrix-3-axes": Method(
+        "Feature matrices along three axes",
+        make_union(*(FeatureMatrix(6, 2.0, derivatives=axis, axis=axis) for axis in "xyz")),
+        FeatureMatrixNeighbors(weights=(0.03, 1, 0.2)),
     ),
     "poster": Method(
         "The poster's PointNet", None, NetworkClassifier(PosterNet, epochs=100, one_cycle=False)

@@ -12,19 +12,22 @@ from geoclass.experiments.records import Record, outcomes
 from geoclass.experiments.scores import interval, resampled_f1
 
 
+def describe_data(record: Record) -> str:
+    """Name a record's data set and its size, and say so if it is only part of a known one."""
+    name, n = record["data"], record["objects"]["all"]
+    whole = OFFICIAL_SIZES.get(name, n)
+    return f"{name} ({n:,} objects)" if n >= whole else f"{name} ({n:,} of its {whole:,} meshes)"
+
+
 def caption(*records: Record) -> str:
     """Name the data, protocol and budget that the records share, for a table or a figure."""
-
-    def describe(record: Record) -> str:
-        n, scored = record["objects"]["all"], record["objects"]["scored"]
-        whole = OFFICIAL_SIZES.get(record["data"], n)
-        size = f"{n:,} objects" if n >= whole else f"{n:,} of its {whole:,} meshes"
-        return (
-            f"{record['data']} ({size}), {record['protocol']} protocol, "
-            f"{record['budget']} budget, {scored:,} {record['scored_on']} objects"
-        )
-
-    descriptions = sorted({describe(record) for record in records})
+    descriptions = sorted(
+        {
+            f"{describe_data(r)}, {r['protocol']} protocol, {r['budget']} budget, "
+            f"{r['objects']['scored']:,} {r['scored_on']} objects"
+            for r in records
+        }
+    )
     if len(descriptions) != 1:
         raise ValueError(f"these records are not of one experiment: {'; '.join(descriptions)}")
     return descriptions[0]

@@ -74,9 +74,9 @@ def shape_derivative(shapes: Sequence[AlphaShape], thickness: float) -> np.ndarr
 
 
 def boundary_distance(A: np.ndarray, B: np.ndarray) -> float:
-    """Return the mean distance from a point of one set to the other set, averaged both ways.
+    """Return the mean of the two one-sided Hausdorff distances (Definition 3.8) of two sets.
 
     >>> boundary_distance(np.array([[0, 0]]), np.array([[1, 0], [5, 0]]))
-    2.0
+    3.0
     """
-    return float(cKDTree(B).query(A)[0].mean() + cKDTree(A).query(B)[0].mean()) / 2
+    return float(cKDTree(B).query(A)[0].max() + cKDTree(A).query(B)[0].max()) / 2
