@@ -43,7 +43,7 @@ def test_settings_reach_a_validation_run(folder):
         (["--device", "tpu"], "no device 'tpu'"),
         (["--seed", "-1"], "the seed must"),
         (["--set", "radius=1"], "validation run only"),
-        (["--validate", "--set", "radius=wide"], "radius must be of type float"),
+        (["--validate", "--set", "radius=wide"], "radius must be a number"),
     ],
 )
 def test_a_mistake_ends_in_one_line_before_any_work(arguments, cause, capsys):

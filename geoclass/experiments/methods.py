@@ -1,7 +1,7 @@
 """The table of methods: each is a way to represent a cloud, and the classifier that it feeds."""
 
 from dataclasses import dataclass
-from numbers import Integral, Real
+from numbers import Real
 from typing import Any, Self
 
 from sklearn.base import clone
@@ -30,9 +30,8 @@ class Method:
     @property
     def settings(self) -> dict[str, Any]:
         """The parameters of both, by name."""
-        return (
-            self.represent.get_params() if self.represent else {}
-        ) | self.classifier.get_params()
+        own = self.represent.get_params() if self.represent else {}
+        return own | self.classifier.get_params()
 
     def with_settings(self, **settings: Any) -> Self:
         """Return a copy in which these parameters have other values."""
@@ -41,15 +40,10 @@ class Method:
                 f"{self.title} has no setting {min(unknown)!r}; it has {', '.join(self.settings)}"
             )
         for name, value in settings.items():
-            kind = type(self.settings[name])
-            accepted: dict[type, Any] = {
-                int: Integral,
-                float: Real,
-                bool: bool,
-                tuple: tuple | list,
-            }
-            if not isinstance(value, accepted.get(kind, object)):
-                raise ValueError(f"{name} must be of type {kind.__name__}, not {value!r}")
+            if isinstance(self.settings[name], Real) and not isinstance(value, Real):
+                raise ValueError(f"{name} must be a number, not {value!r}")
+            if isinstance(self.settings[name], tuple) and not isinstance(value, tuple | list):
+                raise ValueError(f"{name} must be a list, such as [1,2], not {value!r}")
 
         def changed(estimator: Any) -> Any:
             own = {k: v for k, v in settings.items() if k in estimator.get_params()}
@@ -59,31 +53,39 @@ class Method:
         return type(self)(self.title, represent, changed(self.classifier))
 
 
-# Every value below that the sources leave open was chosen on validation objects.
-POINTNET = NetworkClassifier()
+# Every value below that the sources leave open was chosen on ModelNet10's validation objects.
+POINTNET = NetworkClassifier(learning_rate=4e-4, label_smoothing=0.2, stretch=0.2, shift=0.05)
 
 METHODS = {
     "pointnet": Method("Original PointNet", None, POINTNET),
-    "voxelized": Method("Voxelized", VoxelSelection(), POINTNET),
-    "alpha": Method("α-shape", AlphaSelection(), POINTNET),
-    "alpha-curvature-2d": Method("α-shape + 2D curvature", CurveCurvatureSelection(), POINTNET),
-    "alpha-curvature-3d": Method("α-shape + 3D curvature", SurfaceCurvatureSelection(), POINTNET),
-    "feature-matrix": Method("Feature matrix", FeatureMatrix(), FeatureMatrixNeighbors()),
+    "voxelized": Method("Voxelized", VoxelSelection(resolution=16), POINTNET),
+    "alpha": Method("α-shape", AlphaSelection(radius=2.0), POINTNET),
+    "alpha-curvature-2d": Method(
+        "α-shape + 2D curvature", CurveCurvatureSelection(radius=2.0, keep=0.5), POINTNET
+    ),
+    "alpha-curvature-3d": Method(
+        "α-shape + 3D curvature", SurfaceCurvatureSelection(radius=2.0, keep=0.5), POINTNET
+    ),
+    "feature-matrix": Method(
+        "Feature matrix",
+        FeatureMatrix(n_levels=7, radius=2.0),
+        FeatureMatrixNeighbors(weights=(0.3, 1)),
+    ),
     "feature-matrix-derivative": Method(
         "Feature matrix + shape derivative",
-        FeatureMatrix(derivatives="z"),
-        FeatureMatrixNeighbors(weights=(1, 1, 1)),
+        FeatureMatrix(n_levels=7, radius=2.0, derivatives="z"),
+        FeatureMatrixNeighbors(weights=(0.03, 1, 0.2)),
     ),
     "feature-matrix-xyz": Method(
         "Feature matrix + x-y-z shape derivative",
-        FeatureMatrix(derivatives="xyz"),
-        FeatureMatrixNeighbors(weights=(1, 1, 1, 1, 1)),
+        FeatureMatrix(n_levels=4, radius=2.0, derivatives="xyz"),
+        FeatureMatrixNeighbors(weights=(0.03, 1, 0.2, 0.2, 0.2)),
     ),
     # Not in the thesis: N and S too are taken along every axis, and the three matrices stacked.
     "feature-matrix-3-axes": Method(
         "Feature matrices along three axes",
         make_union(*(FeatureMatrix(6, 2.0, derivatives=axis, axis=axis) for axis in "xyz")),
-        FeatureMatrixNeighbors(weights=(0.03, 1, 0.2)),
+        FeatureMatrixNeighbors(weights=(0.03, 1, 0.1)),
     ),
     "poster": Method(
         "The poster's PointNet", None, NetworkClassifier(PosterNet, epochs=100, one_cycle=False)

@@ -85,7 +85,7 @@ def run(
         "scores": score([row[1] for row in rows], [row[2] for row in rows]),
         "points": _points(train_clouds.value, X, chosen.settings.get("max_points")),
         "seconds": seconds,
-        "settings": _plain_settings(chosen),
+        "settings": plain_settings(chosen),
         "learned": learned,
         "objects": {"all": len(dataset), "train": len(train_copies), "scored": len(test)},
         "training_clouds": len(y),
@@ -131,7 +131,7 @@ def _points(clouds: list[np.ndarray], X: Any, max_points: int | None) -> dict[st
     return {name: float(np.mean(values)) for name, values in sizes.items()}
 
 
-def _plain_settings(method: Method) -> dict[str, Any]:
+def plain_settings(method: Method) -> dict[str, Any]:
     """Return the settings as JSON can hold them, without those that belong to one machine."""
 
     def plain(value: Any) -> Any:

@@ -63,7 +63,7 @@ class NetworkClassifier(ClassifierMixin, BaseEstimator):
                 (batches, labels, watched, asdict(recipe), device.type), self.network, ("models/",)
             )
             checkpoint = Path(self.checkpoints) / f"{key}.pt"
-        with torch.random.fork_rng():
+        with torch.random.fork_rng(devices=[]):
             torch.manual_seed(self.seed)
             network = self.network(len(self.classes_)).to(device)
         self.curve_ = train(network, (batches, labels), recipe, watched, checkpoint)

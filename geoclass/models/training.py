@@ -69,7 +69,7 @@ def train(
     bar = progress(range(len(curve), recipe.epochs), type(network).__name__)
     for epoch in bar:
         start = time.perf_counter()
-        with torch.random.fork_rng():
+        with torch.random.fork_rng(devices=[]):
             entry = _train_epoch(network, optimizer, training, recipe, epoch)
         entry["seconds"] = time.perf_counter() - start
         if validation:
