@@ -31,12 +31,12 @@ class NetworkClassifier(ClassifierMixin, BaseEstimator):
     max_points: int = 1024
     stretch: float = 0.0
     shift: float = 0.0
-    epochs: int = 30
-    batch_size: int = 32
-    learning_rate: float = 1e-3
-    one_cycle: bool = True
-    label_smoothing: float = 0.0
-    seed: int = 0
+    epochs: int = Recipe.epochs
+    batch_size: int = Recipe.batch_size
+    learning_rate: float = Recipe.learning_rate
+    one_cycle: bool = Recipe.one_cycle
+    label_smoothing: float = Recipe.label_smoothing
+    seed: int = Recipe.seed
     device: str = "auto"
     checkpoints: Path | str | None = None
 
