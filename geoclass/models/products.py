@@ -17,8 +17,11 @@ def affine(x: Tensor, W: Tensor, b: Tensor | None = None) -> Tensor:
     """Return x Wᵀ + b for x of shape (n, d) and W of shape (k, d)."""
     if not _convolve(x, len(W)):
         return F.linear(x, W, b)
+    n = len(x)
+    if spare := -n % _granule(n):
+        x = torch.cat([x, x[:spare]])
     y = F.conv2d(as_image(x), W[:, :, None, None], b, dilation=_DILATION)
-    return y.permute(0, 2, 3, 1).reshape(len(x), len(W))
+    return y.permute(0, 2, 3, 1).reshape(len(x), len(W))[:n]
 
 
 def outer_sum(g: Tensor, x: Tensor) -> Tensor:
@@ -26,8 +29,9 @@ def outer_sum(g: Tensor, x: Tensor) -> Tensor:
     k, d = g.shape[1], x.shape[1]
     if not _convolve(x, k):
         return g.T @ x
-    weights = conv2d_weight(as_image(x), (k, d, 1, 1), as_image(g), dilation=_DILATION)
-    return weights.reshape(k, d)
+    n = len(x) - len(x) % _granule(len(x))
+    most = conv2d_weight(as_image(x[:n]), (k, d, 1, 1), as_image(g[:n]), dilation=_DILATION)
+    return most.reshape(k, d) + g[n:].T @ x[n:]
 
 
 def as_image(x: Tensor) -> Tensor:
@@ -38,3 +42,12 @@ def as_image(x: Tensor) -> Tensor:
 def _convolve(x: Tensor, k: int) -> bool:
     """Whether the product is of the kind and size at which a convolution pays."""
     return x.is_cpu and x.dtype == torch.float32 and x.numel() * k > 2**22
+
+
+def _granule(n: int) -> int:
+    """A power of two, at most n / 16, to a multiple of which n rows are rounded.
+
+    oneDNN compiles and keeps a kernel for each size. With clouds of every size, that would cost
+    time in each step, and fragment gigabytes of memory over a run.
+    """
+    return 2 ** max(n.bit_length() - 5, 0)
