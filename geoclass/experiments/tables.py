@@ -103,8 +103,8 @@ def differences(records: Mapping[str, Record], order: Sequence[str]) -> pd.DataF
 
 def trials_table(trials: Sequence[Record]) -> pd.DataFrame:
     """Return the validation runs' scores, beside the settings in which the runs differ."""
-    settings = pd.DataFrame([trial["settings"] for trial in trials], dtype=object).map(str)
-    table = settings.loc[:, settings.nunique() > 1].replace("nan", "")
+    settings = pd.DataFrame([trial["settings"] for trial in trials], dtype=object)
+    table = settings.loc[:, settings.map(str).nunique() > 1].copy()
     for name in ("protocol", "method"):
         table.insert(0, name, [trial[name] for trial in trials])
     table["macro F1"] = [trial["scores"]["macro_f1"] for trial in trials]

@@ -63,7 +63,7 @@ def plot_learning_curves(curves: Mapping[str, Sequence[dict[str, float]]], title
         axes.set(xlabel="epoch", ylabel="cross-entropy (nats)" if measure == "loss" else measure)
         axes.xaxis.set_major_locator(MaxNLocator(integer=True))
         axes.grid()
-    figure.legend(*panels[0].get_legend_handles_labels(), loc="outside lower center", ncols=4)
+    figure.legend(*panels[0].get_legend_handles_labels(), loc="outside lower center", ncols=5)
     return _titled(figure, title)
 
 

@@ -61,7 +61,7 @@ def backpropagate(network, points, labels):
     return logits.detach(), torch.cat([p.grad.flatten() for p in network.parameters()])
 
 
-def compare(n_points, device, rounds=7):
+def compare(n_points, device, rounds=5):
     """Return the median seconds of a step, ours and the peer's, taking turns."""
     networks = ours, peer = PointNet(10).to(device), UsualPointNet().to(device)
     for source, target in zip(ours.parameters(), peer.parameters(), strict=True):

@@ -10,6 +10,7 @@ from geoclass.experiments.protocols import BUDGETS, PROTOCOLS, Budget, split
 from geoclass.experiments.records import read_record, read_records, read_trials
 from geoclass.experiments.reproduce import reproduce
 from geoclass.experiments.run import run
+from geoclass.experiments.tables import trials_table
 
 
 @pytest.fixture(autouse=True)
@@ -47,7 +48,8 @@ def test_other_settings_are_for_validation_only(few, tmp_path):
         options = {"out": tmp_path, "validate": True, "settings": {"n_neighbors": k}}
         reproduce(few, only=["feature-matrix"], **options)
     trials = read_trials(tmp_path / "few/validation.jsonl")
-    assert [trial["settings"]["n_neighbors"] for trial in trials] == [1, 3]
+    table = trials_table(trials)
+    assert table["n_neighbors"].tolist() == [1, 3] and "radius" not in table
     assert METHODS["feature-matrix"].settings["n_neighbors"] == 5
     assert not (tmp_path / "few/thesis").exists()
     with pytest.raises(ValueError, match="validation run only"):
