@@ -84,7 +84,7 @@ METHODS = {
     # Not in the thesis: N and S too are taken along every axis, and the three matrices stacked.
     "feature-matrix-3-axes": Method(
         "Feature matrices along three axes",
-        make_union(*(FeatureMatrix(6, 2.0, derivatives=axis, axis=axis) for axis in "xyz")),
+        make_union(*(FeatureMatrix(6, 2.0, derivatives=a, axis=a) for a in "xyz"), n_jobs=1),
         FeatureMatrixNeighbors(weights=(0.03, 1, 0.1)),
     ),
     "poster": Method(
