@@ -18,5 +18,7 @@ sphinx:
   extra_extensions: [sphinx_proof, sphinx_exercise, sphinx-mathjax-offline]
   config:
     bibtex_reference_style: author_year
+    html_static_path: [book/_static]
+    html_css_files: [tables.css]
     nb_execution_raise_on_error: true
     nb_merge_streams: true

@@ -19,6 +19,7 @@ dependencies:
   - tqdm>=4.66
   # The book
   - ipykernel>=6.29
+  - ipywidgets>=8.1
   - jupyter-book>=1.0.4,<2
   - jupyterlab>=4.2
   - jupytext>=1.16

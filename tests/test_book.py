@@ -1,0 +1,90 @@
+"""The stored records, and the pages that quote the package."""
+
+import json
+import re
+from collections import Counter
+from pathlib import Path
+from unittest.mock import patch
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from geoclass.data.dataset import Dataset, Item
+from geoclass.experiments.methods import METHODS
+from geoclass.experiments.protocols import BUDGETS, PROTOCOLS, split
+from geoclass.experiments.published import THESIS_TABLE
+from geoclass.experiments.records import outcomes, read_record, read_records, read_trials
+from geoclass.experiments.run import plain_settings
+from geoclass.experiments.scores import score
+
+ROOT = Path(__file__).parents[1]
+RESULTS = ROOT / "book/results/modelnet10"
+RECORDS = sorted(RESULTS.glob("*/*.json"))
+every_record = pytest.mark.parametrize("path", RECORDS, ids=lambda p: f"{p.parent.name}/{p.stem}")
+
+
+def test_every_experiment_is_recorded_in_full_on_one_data_set():
+    wanted = {("thesis", method) for method in THESIS_TABLE}
+    wanted |= {("official", "pointnet"), ("poster", "poster")}
+    records = [read_record(path) for path in RECORDS]
+    assert wanted <= {(r["protocol"], r["method"]) for r in records}
+    assert {(r["budget"], r["scored_on"], r["objects"]["all"]) for r in records} == {
+        ("full", "test", 4827)
+    }
+    trials = read_trials(RESULTS / "validation.jsonl")
+    assert len({r["fingerprint"] for r in records + trials}) == 1
+
+
+@every_record
+def test_every_score_follows_from_the_predictions(path):
+    record = read_record(path)
+    predictions, scores = record["predictions"], record["scores"]
+    truth = {name: name.rsplit("_", 1)[0] for name in predictions}
+    assert truth == record["labels"] and len(truth) == record["objects"]["scored"]
+    actual, called = Counter(truth.values()), Counter(predictions.values())
+    hits = Counter(label for name, label in truth.items() if predictions[name] == label)
+    f1 = [2 * hits[c] / (actual[c] + called[c]) for c in actual]
+    assert scores["accuracy"] == pytest.approx(hits.total() / len(truth))
+    assert scores["macro_f1"] == pytest.approx(np.mean(f1))
+    assert scores["weighted_f1"] == pytest.approx(np.average(f1, weights=list(actual.values())))
+    again = score(*outcomes(record))["macro_f1_interval"]
+    assert scores["macro_f1_interval"] == pytest.approx(again, abs=0.003)
+
+
+@every_record
+def test_every_record_has_the_settings_of_todays_method(path):
+    record = read_record(path)
+    assert (record["protocol"], record["method"]) == (path.parent.name, path.stem)
+    today = plain_settings(METHODS[record["method"]])
+    assert record["settings"] == json.loads(json.dumps(today))
+    assert len(record["curve"]) == today.get("epochs", 0)
+    assert re.fullmatch("[0-9a-f]{40}", record["commit"])
+
+
+def test_the_thesis_rows_tested_the_objects_that_the_protocol_picks():
+    names = pd.read_csv(RESULTS / "vertices.csv")["name"]
+    dataset = Dataset("names", [Item(n, n.rsplit("_", 1)[0], "train", "", None) for n in names])
+    test = {item.name for item in split(dataset, PROTOCOLS["thesis"], BUDGETS["full"])[1]}
+    for record in read_records(RESULTS / "thesis").values():
+        assert record["predictions"].keys() == test
+
+
+def test_the_readme_quotes_the_records():
+    readme = (ROOT / "README.md").read_text(encoding="utf-8")
+    for method, (published, _) in THESIS_TABLE.items():
+        f1 = read_record(RESULTS / f"thesis/{method}.json")["scores"]["macro_f1"]
+        assert f"| `{method}` | {f1:.3f} | {published:.2f} |" in readme
+    for name in ("official/pointnet", "poster/poster"):
+        assert f"{read_record(RESULTS / f'{name}.json')['scores']['accuracy']:.1%}" in readme
+
+
+@pytest.mark.parametrize("page", ["data", "geometry", "networks", "running", "records"])
+def test_the_manuals_examples_run(page, monkeypatch):
+    monkeypatch.chdir(ROOT)
+    text = (ROOT / f"book/{page}.md").read_text(encoding="utf-8")
+    examples = re.findall(r"```python\n(.*?)```", text, re.DOTALL)
+    assert examples
+    with patch.dict(METHODS):
+        for example in examples:
+            exec(example, {})
