@@ -14,7 +14,7 @@ from geoclass.experiments.cache import make_clouds, make_features
 from geoclass.experiments.methods import METHODS, Method
 from geoclass.experiments.protocols import BUDGETS, PROTOCOLS, Budget, copies, split
 from geoclass.experiments.provenance import provenance
-from geoclass.experiments.records import FORMAT, Record
+from geoclass.experiments.records import FORMAT, Record, outcomes
 from geoclass.experiments.scores import score
 from geoclass.models.devices import choose_device
 
@@ -72,7 +72,11 @@ def run(
         epochs = [entry["seconds"] for entry in curve]
         seconds |= {"fit": sum(epochs), "epoch": float(np.median(epochs))}
 
-    rows = sorted(zip((item.name for item in test), truth, predicted, strict=True))
+    names = [item.name for item in test]
+    answers = {
+        "labels": dict(sorted(zip(names, truth, strict=True))),
+        "predictions": dict(sorted(zip(names, predicted, strict=True))),
+    }
     return {
         "format": FORMAT,
         "method": method,
@@ -82,7 +86,7 @@ def run(
         "budget": budget,
         "scored_on": "validation" if validate else "test",
         "seed": seed,
-        "scores": score([row[1] for row in rows], [row[2] for row in rows]),
+        "scores": score(*outcomes(answers)),
         "points": _points(train_clouds.value, X, chosen.settings.get("max_points")),
         "seconds": seconds,
         "settings": plain_settings(chosen),
@@ -92,8 +96,7 @@ def run(
         "fingerprint": dataset.fingerprint,
         **origin,
         "curve": curve,
-        "labels": {name: label for name, label, _ in rows},
-        "predictions": {name: guess for name, _, guess in rows},
+        **answers,
     }
 
 
