@@ -6,6 +6,7 @@ channels:
 dependencies:
   - python>=3.11,<3.14
   - cloudpickle>=3.0
+  - filelock>=3.16
   - joblib>=1.4
   - matplotlib-base>=3.9
   - numba>=0.61
@@ -30,6 +31,8 @@ dependencies:
   - pydata-sphinx-theme==0.15.4
   - sphinx-book-theme==1.1.4
   # The tests
+  - dask-core>=2025.1
+  - distributed>=2025.1
   - gudhi>=3.10
   - mypy>=1.13
   - nbval>=0.11

@@ -45,8 +45,9 @@ def test_the_pins_satisfy_pyproject():
 
 def test_the_conda_environment_matches_pyproject():
     *conda, pip = yaml.safe_load((ROOT / "environment.yml").read_text())["dependencies"]
-    renamed = {"pytorch": "torch", "matplotlib-base": "matplotlib"}
+    renamed = {"pytorch": "torch", "matplotlib-base": "matplotlib", "dask-core": "dask"}
     listed = [Requirement(text) for text in conda + pip["pip"] if not text.startswith("-")]
     found = {renamed.get(r.name, r.name): r.specifier for r in listed}
+    assert found.pop("distributed") == found["dask"]
     del found["python"], found["pip"]
     assert found == {r.name: r.specifier for r in REQUIRED} | {"torch": f"=={PINS['torch']}"}
