@@ -4,11 +4,13 @@ import os
 from collections.abc import Callable
 from pathlib import Path
 
+from geoclass.data.npy import parse_npy
 from geoclass.data.obj import parse_obj
 from geoclass.data.off import parse_off
 from geoclass.data.ply import parse_ply
 from geoclass.data.scenes import parse_glb, parse_stl
 from geoclass.data.shape import Shape
+from geoclass.data.table import parse_table
 
 PARSERS: dict[str, Callable[[bytes], Shape]] = {
     ".off": parse_off,
@@ -16,6 +18,10 @@ PARSERS: dict[str, Callable[[bytes], Shape]] = {
     ".ply": parse_ply,
     ".stl": parse_stl,
     ".glb": parse_glb,
+    ".xyz": parse_table,
+    ".csv": parse_table,
+    ".txt": parse_table,
+    ".npy": parse_npy,
 }
 
 
