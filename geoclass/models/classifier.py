@@ -6,13 +6,12 @@ from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
-import torch
 from sklearn.base import BaseEstimator, ClassifierMixin, clone
 from sklearn.utils.validation import check_consistent_length, check_is_fitted
 from torch import nn
 
 from geoclass.models.clouds import CloudBatches
-from geoclass.models.devices import choose_device
+from geoclass.models.devices import choose_device, running_on
 from geoclass.models.pointnet import PointNet
 from geoclass.models.training import Batches, Labelled, Recipe, predict, train
 from geoclass.storage import content_key
@@ -62,8 +61,7 @@ class BaseNetworkClassifier(ClassifierMixin, BaseEstimator):
             unfitted = clone(self).set_params(device=device.type, checkpoints=None)
             key = content_key((batches, labels, watched), unfitted, ("geometry/", "models/"))
             checkpoint = Path(self.checkpoints) / f"{key}.pt"
-        with torch.random.fork_rng(devices=[]):
-            torch.manual_seed(self.seed)
+        with running_on(device, self.seed):
             network = self.build(len(self.classes_), X).to(device)
         self._train(network, (batches, labels), recipe, watched, checkpoint)
         return self

@@ -12,7 +12,8 @@ class CloudBatches:
 
     A cloud of more than `max_points` is thinned at random: afresh in each training batch, and
     always in the same way otherwise. Training also stretches each axis by a factor between
-    1 / (1 + `stretch`) and 1 + `stretch`, and shifts it by up to `shift`.
+    1 / (1 + `stretch`) and 1 + `stretch`, and shifts it by up to `shift`. Every batch is padded to
+    the same length.
     """
 
     def __init__(
@@ -33,7 +34,7 @@ class CloudBatches:
     ) -> tuple[Tensor, Tensor]:
         """Return the batch of these clouds. Only training passes an `rng`."""
         sizes = self.sizes[indices]
-        points = np.zeros((len(indices), sizes.max(), 3), dtype=np.float32)
+        points = np.zeros((len(indices), self.sizes.max(), 3), dtype=np.float32)
         for row, i, size in zip(points, indices, sizes, strict=True):
             cloud = self.clouds[i]
             if len(cloud) > size:

@@ -20,9 +20,9 @@ class Summary(nn.Module):
             PlainLayer(1024, 512), nn.Dropout(dropout), PlainLayer(512, 256), nn.Dropout(dropout)
         )
 
-    def forward(self, x: Tensor, sizes: list[int]) -> Tensor:
+    def forward(self, x: Tensor, sizes: list[int], real: Tensor | None = None) -> Tensor:
         """(Σ sizes, d) to (batch, 256)."""
-        return self.dense(self.widest.pooled(self.shared(x), sizes))
+        return self.dense(self.widest.pooled(_through(self.shared, x, real), sizes, real))
 
 
 class TNet(nn.Module):
@@ -36,17 +36,17 @@ class TNet(nn.Module):
             self.entries.weight.zero_()
             self.entries.bias.copy_(torch.eye(d).flatten())
 
-    def forward(self, x: Tensor, sizes: list[int]) -> Tensor:
+    def forward(self, x: Tensor, sizes: list[int], real: Tensor | None = None) -> Tensor:
         """(Σ sizes, d) to (batch, d, d)."""
         d = x.shape[1]
-        return self.entries(self.summary(x, sizes)).view(-1, d, d)
+        return self.entries(self.summary(x, sizes, real)).view(-1, d, d)
 
 
 class PointNet(nn.Module):
     """The full network, with both T-Nets: (batch, n, 3) points to (batch, n_classes) logits.
 
-    For clouds of unequal size, pad them to one length and pass their `sizes`; the padding is
-    never computed on. ``fast=False`` builds the plain definition, which has the same weights,
+    For clouds of unequal size, pad them to one length and pass their `sizes`; the padding
+    affects no result. ``fast=False`` builds the plain definition, which has the same weights,
     outputs and gradients.
 
     >>> PointNet(10)(torch.rand(2, 50, 3), sizes=torch.tensor([50, 20])).shape
@@ -62,6 +62,11 @@ class PointNet(nn.Module):
         self.summary = Summary(64, layer, dropout=0.3)
         self.logits = nn.Linear(256, n_classes)
 
+    @property
+    def replayable(self) -> bool:
+        """Whether a training step can be replayed; see `geoclass.models.replay`."""
+        return isinstance(self.summary.widest, FastLayer)
+
     def forward(self, points: Tensor, sizes: Tensor | None = None) -> Tensor:
         """Return the logits."""
         return self._logits_and_transform(points, sizes)[0]
@@ -72,10 +77,17 @@ class PointNet(nn.Module):
         return logits, PENALTY_WEIGHT * orthogonality_penalty(B)
 
     def _logits_and_transform(self, points: Tensor, sizes: Tensor | None) -> tuple[Tensor, Tensor]:
-        x, counts = pack(points, sizes)
-        x = self.shared(transform_each(x, counts, self.input_transform(x, counts)))
-        B = self.feature_transform(x, counts)
-        return self.logits(self.summary(transform_each(x, counts, B), counts)), B
+        x, counts, real = pack(points, sizes)
+        A = self.input_transform(x, counts, real)
+        x = _through(self.shared, transform_each(x, counts, A), real)
+        B = self.feature_transform(x, counts, real)
+        return self.logits(self.summary(transform_each(x, counts, B), counts, real)), B
+
+
+def _through(layers: nn.Sequential, x: Tensor, real: Tensor | None) -> Tensor:
+    for layer in layers:
+        x = layer(x, real)
+    return x
 
 
 def orthogonality_penalty(B: Tensor) -> Tensor:

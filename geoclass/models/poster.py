@@ -14,6 +14,8 @@ class PosterNet(nn.Module):
     torch.Size([2, 10])
     """
 
+    replayable = True
+
     def __init__(self, n_classes: int) -> None:
         super().__init__()
         self.f1, self.f2 = nn.Linear(3, 32), nn.Linear(32, 32)
@@ -21,6 +23,6 @@ class PosterNet(nn.Module):
 
     def forward(self, points: Tensor, sizes: Tensor | None = None) -> Tensor:
         """Return the logits; the loss applies the softmax."""
-        x, counts = pack(points, sizes)
+        x, counts, _ = pack(points, sizes)
         pooled = sparse_max(self.f1(x).relu_(), counts, self.f2.weight) + self.f2.bias
         return self.g(torch.relu(pooled))

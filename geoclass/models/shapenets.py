@@ -17,6 +17,7 @@ from torch import Tensor
 
 from geoclass.models.belief import BeliefNetwork, FeedForward, Lesson
 from geoclass.models.classifier import BaseNetworkClassifier
+from geoclass.models.devices import running_on
 from geoclass.models.training import Recipe, train
 from geoclass.models.voxnet import GridBatches
 
@@ -100,8 +101,7 @@ class ShapeNetsClassifier(BaseNetworkClassifier):
         """Return each scan's (r, r, r) probabilities of occupancy, and its likeliest class."""
         check_is_fitted(self, "belief_")
         seen = torch.as_tensor(np.array(scans), dtype=torch.float32)[:, None].to(self.belief_.top.W)
-        with torch.random.fork_rng(devices=[]):
-            torch.manual_seed(self.seed)
+        with running_on(seen.device, self.seed):
             batches = [self.belief_.complete(some, rounds) for some in seen.split(32)]
         grids, votes = (torch.cat(parts).cpu().numpy() for parts in zip(*batches, strict=True))
         return grids[:, 0], self.classes_[votes.argmax(axis=1)]

@@ -14,6 +14,8 @@ class SmallPointNet(nn.Module):
     torch.Size([2, 10])
     """
 
+    replayable = True
+
     def __init__(self, n_classes: int) -> None:
         super().__init__()
         self.shared = FastLayer(3, 32)
@@ -22,5 +24,5 @@ class SmallPointNet(nn.Module):
 
     def forward(self, points: Tensor, sizes: Tensor | None = None) -> Tensor:
         """Return the logits of (batch, n, 3) points, of which the first `sizes` count."""
-        x, counts = pack(points, sizes)
-        return self.dense(self.widest.pooled(self.shared(x), counts))
+        x, counts, real = pack(points, sizes)
+        return self.dense(self.widest.pooled(self.shared(x, real), counts, real))

@@ -11,6 +11,7 @@ from torch import Tensor
 from torch.autograd.function import once_differentiable
 from torch.nn import functional as F
 
+from geoclass.models.packing import stacked
 from geoclass.models.products import affine, as_image
 
 
@@ -26,6 +27,9 @@ def sparse_max(x: Tensor, sizes: list[int], W: Tensor) -> Tensor:
 
 def find_winners(x: Tensor, sizes: list[int], W: Tensor) -> tuple[Tensor, Tensor]:
     """Return each cloud's and channel's maximum, and the row of x that attains it: (batch, k)."""
+    if (clouds := stacked(x, sizes)) is not None:
+        maximum, row = (W @ clouds.mT).max(dim=2)
+        return maximum, row + torch.arange(0, len(x), sizes[0], device=x.device)[:, None]
     maxima, winners, start = [], [], 0
     for cloud in x.split(sizes):
         # Pooling compares whole rows at once, many times faster than Tensor.max(dim=0).
@@ -55,11 +59,10 @@ class _SparseMax(torch.autograd.Function):
         grad_W = F.embedding_bag(winners.T, x, mode="sum", per_sample_weights=g.T.contiguous())
         # A point collects g[i, c] · W[c] from every channel c that it won. Most won none.
         rows, channels = winners.sort(dim=1, stable=True)
-        wins = torch.bincount(rows.flatten(), minlength=len(x))
         grad_x = F.embedding_bag(
             channels.flatten(),
             W.to(x.dtype),
-            offsets=wins.cumsum(0) - wins,
+            offsets=torch.searchsorted(rows.flatten(), torch.arange(len(x), device=x.device)),
             mode="sum",
             per_sample_weights=g.gather(1, channels).flatten(),
         )

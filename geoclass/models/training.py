@@ -1,6 +1,7 @@
 """The one training loop."""
 
 import math
+import pickle
 import time
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
@@ -12,6 +13,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
+from geoclass.models.devices import running_on
+from geoclass.models.replay import Replay, is_recording, is_replayable
 from geoclass.progress import progress
 from geoclass.storage import atomic
 
@@ -47,6 +50,43 @@ class Recipe:
         return self.learning_rate * (1 + math.cos(math.pi * (fraction - 0.2) / 0.8)) / 2
 
 
+class Step:
+    """One step of Adam: call it with the rate, a batch's labels, and the network's inputs.
+
+    `totals` adds up the loss and the right answers, on the device, so that no step waits for a GPU.
+    """
+
+    def __init__(self, network: Any, recipe: Recipe, labels: np.ndarray) -> None:
+        self.network, self.recipe = network, recipe
+        self.device = next(network.parameters()).device
+        self.optimizer = torch.optim.AdamW(
+            network.parameters(), weight_decay=recipe.weight_decay, fused=True
+        )
+        self.totals = torch.zeros(2, device=self.device)
+        self.counts = torch.as_tensor(np.bincount(labels), device=self.device).clamp(min=1)
+        self.replay = Replay(self.device) if is_replayable(network) else None
+
+    def __call__(self, rate: float, *batch: Tensor) -> None:
+        if self.replay:
+            self.replay(self._take, torch.tensor(float(rate)), *batch)
+        else:
+            self._take(rate, *(tensor.to(self.device) for tensor in batch))
+
+    def _take(self, rate: float | Tensor, y: Tensor, *inputs: Tensor) -> None:
+        if hasattr(self.network, "with_penalty"):
+            logits, penalty = self.network.with_penalty(*inputs)
+        else:
+            logits, penalty = self.network(*inputs), 0.0
+        shifted = logits + self.counts.log() if self.recipe.balanced else logits
+        loss = F.cross_entropy(shifted, y, label_smoothing=self.recipe.label_smoothing)
+        self.optimizer.zero_grad()
+        (loss + penalty).backward()
+        self.optimizer.param_groups[0].update(lr=rate, capturable=is_recording(y))
+        self.optimizer.step()
+        self.totals[0] += F.cross_entropy(logits.detach(), y, reduction="sum")
+        self.totals[1] += (logits.argmax(dim=1) == y).sum()
+
+
 def train(
     network: nn.Module,
     training: Labelled,
@@ -67,24 +107,12 @@ def train(
     """
     if recipe.epochs < 1 or recipe.batch_size < 2 or len(training[1]) < 2:
         raise ValueError("training needs at least one epoch, and two objects in a batch")
-    optimizer = torch.optim.AdamW(
-        network.parameters(), weight_decay=recipe.weight_decay, fused=True
-    )
-    curve: list[dict[str, float]] = []
-    if checkpoint and checkpoint.exists():
-        saved = torch.load(checkpoint, map_location="cpu", weights_only=True)
-        if Recipe(**saved["recipe"]) != recipe:
-            raise ValueError(f"{checkpoint} belongs to another recipe: {saved['recipe']}")
-        network.load_state_dict(saved["network"])
-        curve = saved["curve"]
-        if "optimizer" in saved:
-            optimizer.load_state_dict(saved["optimizer"])
-
+    step = Step(network, recipe, training[1])
+    curve = _resume(checkpoint, step) if checkpoint and checkpoint.exists() else []
     bar = progress(range(len(curve), recipe.epochs), type(network).__name__)
     for epoch in bar:
         start = time.perf_counter()
-        with torch.random.fork_rng(devices=[]):
-            entry = _train_epoch(network, optimizer, training, recipe, epoch)
+        entry = _train_epoch(step, training, epoch)
         entry["seconds"] = time.perf_counter() - start
         if validation:
             logits, y = predict(network, validation[0], len(validation[1])), validation[1]
@@ -95,43 +123,46 @@ def train(
         if checkpoint:
             state = {"network": network.state_dict(), "recipe": asdict(recipe), "curve": curve}
             if len(curve) < recipe.epochs:
-                state["optimizer"] = optimizer.state_dict()
+                state["optimizer"] = step.optimizer.state_dict()
             with atomic(checkpoint) as partial:
                 torch.save(state, partial)
     network.eval()
     return curve
 
 
-def _train_epoch(
-    network: Any, optimizer: torch.optim.Optimizer, training: Labelled, recipe: Recipe, epoch: int
-) -> dict[str, float]:
-    batches, labels = training
-    device = next(network.parameters()).device
+def _resume(checkpoint: Path, step: Step) -> list[dict[str, float]]:
+    """Restore the network and the optimiser, and return the learning curve so far."""
+    try:
+        saved = torch.load(checkpoint, map_location="cpu", weights_only=True)
+    except (EOFError, OSError, RuntimeError, pickle.UnpicklingError) as error:
+        raise ValueError(f"{checkpoint} is not a whole checkpoint; delete it to restart") from error
+    if Recipe(**saved["recipe"]) != step.recipe:
+        raise ValueError(f"{checkpoint} belongs to another recipe: {saved['recipe']}")
+    step.network.load_state_dict(saved["network"])
+    if "optimizer" in saved:
+        step.optimizer.load_state_dict(saved["optimizer"])
+    return saved["curve"]
+
+
+def _train_epoch(step: Step, training: Labelled, epoch: int) -> dict[str, float]:
+    (batches, labels), recipe = training, step.recipe
     rng = np.random.default_rng([recipe.seed, epoch])
-    torch.manual_seed(rng.integers(2**63))
-    # A last batch of one object joins the batch before it: batch norm needs two.
-    cuts = range(recipe.batch_size, len(labels) - 1, recipe.batch_size)
-    steps = np.split(rng.permutation(len(labels)), cuts)
-    totals = torch.zeros(2, device=device)
-    counts = torch.as_tensor(np.bincount(labels), device=device).clamp(min=1)
-    network.train()
-    for step, indices in enumerate(steps):
-        optimizer.param_groups[0]["lr"] = recipe.rate((epoch + step / len(steps)) / recipe.epochs)
-        inputs = [tensor.to(device) for tensor in batches(indices, rng)]
-        y = torch.as_tensor(labels[indices], device=device)
-        if hasattr(network, "with_penalty"):
-            logits, penalty = network.with_penalty(*inputs)
-        else:
-            logits, penalty = network(*inputs), 0.0
-        optimizer.zero_grad()
-        shifted = logits + counts.log() if recipe.balanced else logits
-        (F.cross_entropy(shifted, y, label_smoothing=recipe.label_smoothing) + penalty).backward()
-        optimizer.step()
-        totals[0] += F.cross_entropy(logits.detach(), y, reduction="sum")
-        totals[1] += (logits.argmax(dim=1) == y).sum()
-    loss, accuracy = (totals / len(labels)).tolist()
-    if not math.isfinite(loss):
-        raise ValueError(f"the loss is {loss} in epoch {epoch + 1}; try a lower learning rate")
+    with running_on(step.device, seed=int(rng.integers(2**63))):
+        # A last batch of one object joins the batch before it: batch norm needs two.
+        cuts = range(recipe.batch_size, len(labels) - 1, recipe.batch_size)
+        steps = np.split(rng.permutation(len(labels)), cuts)
+        step.totals.zero_()
+        step.network.train()
+        for i, indices in enumerate(steps):
+            rate = recipe.rate((epoch + i / len(steps)) / recipe.epochs)
+            step(rate, torch.as_tensor(labels[indices]), *batches(indices, rng))
+        loss, accuracy = (step.totals / len(labels)).tolist()
+        # The epoch's last step may have ruined the weights, with no loss yet to show it.
+        sums = torch.stack([tensor.sum().float() for tensor in step.network.state_dict().values()])
+    if not (math.isfinite(loss) and sums.isfinite().all()):
+        raise ValueError(
+            f"the loss or a weight is not finite in epoch {epoch + 1}; try a lower learning rate"
+        )
     return {"loss": loss, "accuracy": accuracy}
 
 
@@ -142,4 +173,11 @@ def predict(network: nn.Module, batches: Batches, n: int) -> Tensor:
     network.eval()
     steps = progress(np.split(np.arange(n), range(32, n, 32)), "predicting")
     inputs = ([tensor.to(device) for tensor in batches(indices, None)] for indices in steps)
-    return torch.cat([network(*batch) for batch in inputs]).cpu()
+    with running_on(device):
+        logits = torch.cat([network(*batch) for batch in inputs]).cpu()
+    if len(failed := logits.softmax(dim=1).isnan().nonzero()):
+        raise ValueError(
+            f"the network's output for object {failed[0, 0]} is not finite; scale the object as "
+            "the training objects were, or train with a lower learning rate"
+        )
+    return logits

@@ -61,11 +61,17 @@ def backpropagate(network, points, labels):
     return logits.detach(), torch.cat([p.grad.flatten() for p in network.parameters()])
 
 
-def compare(n_points, device, rounds=5):
-    """Return the median seconds of a step, ours and the peer's, taking turns."""
-    networks = ours, peer = PointNet(10).to(device), UsualPointNet().to(device)
+def twins():
+    """Return our network and the usual one, with the same weights."""
+    ours, peer = PointNet(10), UsualPointNet()
     for source, target in zip(ours.parameters(), peer.parameters(), strict=True):
         target.data.copy_(source.view_as(target))
+    return ours, peer
+
+
+def compare(n_points, device, rounds=5):
+    """Return the median seconds of a step, ours and the peer's, taking turns."""
+    networks = ours, peer = [network.to(device) for network in twins()]
     batch = torch.randn(32, n_points, 3, device=device), torch.randint(10, (32,), device=device)
     for a, b in zip(backpropagate(ours, *batch), backpropagate(peer, *batch), strict=True):
         assert (a - b).norm() < 0.02 * b.norm(), "the two networks disagree"

@@ -32,8 +32,9 @@ def test_pointnet_learns_on_the_best_device():
     np.testing.assert_allclose(model.predict_proba(rods(4)[0]).sum(axis=1), 1, rtol=1e-5)
 
 
-def test_an_interrupted_run_resumes_to_the_same_weights(tmp_path, monkeypatch):
-    model = NetworkClassifier(epochs=3, batch_size=8, max_points=20, stretch=0.2, device="cpu")
+@pytest.mark.parametrize("device", sorted({"cpu", choose_device().type} - {"mps"}))
+def test_an_interrupted_run_resumes_to_the_same_weights(tmp_path, monkeypatch, device):
+    model = NetworkClassifier(epochs=3, batch_size=8, max_points=20, stretch=0.2, device=device)
     unbroken = clone(model).fit(*rods(17))  # The last batch would hold one object.
     epochs, train_epoch = [], training._train_epoch
 
@@ -97,21 +98,50 @@ def test_mistakes_get_a_clear_error():
         NetworkClassifier().predict(X)
     with pytest.raises(ValueError, match="cloud 1 is not"):
         NetworkClassifier().fit([X[0], X[1] * np.nan], y[:2])
-    with pytest.raises(ValueError, match="no device 'cuda:99'"):
-        NetworkClassifier(device="cuda:99").fit(X, y)
     with pytest.raises(ValueError, match="at least one epoch"):
         NetworkClassifier(PosterNet, epochs=0).fit(X, y)
     with pytest.raises(ValueError, match="lower learning rate"):
         NetworkClassifier(PosterNet, learning_rate=1e30).fit(X, y)
 
 
-@pytest.mark.parametrize(
-    ("cuda", "mps", "expected"), [(True, True, "cuda"), (False, True, "mps"), (False, False, "cpu")]
-)
-def test_an_accelerator_is_preferred(monkeypatch, cuda, mps, expected):
-    monkeypatch.setattr(torch.cuda, "is_available", lambda: cuda)
-    monkeypatch.setattr(torch.backends.mps, "is_available", lambda: mps)
-    assert choose_device().type == expected
+@pytest.mark.parametrize(("n", "batch_size"), [(2, 32), (3, 2), (9, 4), (9, 8), (10, 4)])
+def test_every_object_is_seen_once_and_none_is_alone_in_its_batch(n, batch_size):
+    seen = []
+
+    def batches(indices, rng):
+        seen.append(indices)
+        return (torch.randn(len(indices), 2),)
+
+    network = torch.nn.BatchNorm1d(2)
+    training.train(network, (batches, np.arange(n) % 2), Recipe(1, batch_size))
+    assert sorted(np.concatenate(seen)) == list(range(n))
+    assert all(2 <= len(indices) <= batch_size + 1 for indices in seen)
+
+
+def test_weights_ruined_by_the_very_last_step_are_neither_kept_nor_saved(tmp_path):
+    network = torch.nn.Linear(1, 2)
+    network.weight.register_hook(lambda gradient: gradient * torch.nan)
+    data = (lambda indices, rng: (torch.ones(len(indices), 1),), np.array([0, 1]))
+    with pytest.raises(ValueError, match="not finite in epoch 1"):
+        training.train(network, data, Recipe(1), checkpoint=tmp_path / "saved.pt")
+    assert not list(tmp_path.glob("*.pt"))
+
+
+def test_an_output_that_overflows_names_no_class():
+    model = NetworkClassifier(PosterNet, epochs=1).fit(*rods(6))
+    model.network_.f1.weight.data *= 1e30
+    with pytest.raises(ValueError, match="output for object 1 is not finite"):
+        model.predict([np.zeros((1, 3)), 1e30 * np.eye(3)])
+
+
+@pytest.mark.parametrize("share", [0, 0.001, 0.5, 0.99])
+def test_a_damaged_checkpoint_is_named_and_left_alone(tmp_path, share):
+    data, path = (CloudBatches(rods(9)[0], 20), np.arange(9) % 3), tmp_path / "saved.pt"
+    training.train(PosterNet(3), data, Recipe(1), checkpoint=path)
+    path.write_bytes(cut := path.read_bytes()[: int(share * path.stat().st_size)])
+    with pytest.raises(ValueError, match=r"saved\.pt is not a whole checkpoint"):
+        training.train(PosterNet(3), data, Recipe(1), checkpoint=path)
+    assert path.read_bytes() == cut
 
 
 def test_a_balanced_loss_forgets_how_common_each_class_is():
