@@ -149,6 +149,7 @@ def test_the_student_copy_has_every_exercise_and_no_solution(tmp_path):
             assert (copy.parent / link).exists(), link
     assert not (folder / "book/meetings.md").exists()
     assert (folder / "book/results/modelnet10/thesis/pointnet.json").exists()
+    assert (folder / "geoclass/experiments/modelnet10.model").exists()
     # No remaining cell may use a name that only a solution defined.
     undefined = ["ruff", "check", "--isolated", "--no-cache", "--select", "F821", folder]
     subprocess.run([sys.executable, "-m", *undefined], check=True)

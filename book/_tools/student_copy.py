@@ -18,6 +18,7 @@ NEEDED = [
     "pins.txt",
     "pyproject.toml",
     "geoclass/**/*.py",
+    "geoclass/**/*.model",
     "book/*.md",
     "book/*.bib",
     "book/results/**/*.*",
