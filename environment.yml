@@ -34,6 +34,7 @@ dependencies:
   - dask-core>=2025.1
   - distributed>=2025.1
   - gudhi>=3.10
+  - hatchling>=1.27
   - mypy>=1.13
   - nbval>=0.11
   - pytest>=8.3

@@ -1,13 +1,20 @@
 """The package's public face, and the files that must stay in step with one another."""
 
+import ast
 import re
+import shutil
 import subprocess
 import sys
 import tomllib
+from importlib.metadata import packages_distributions
 from pathlib import Path
+from zipfile import ZipFile
 
 import yaml
+from hatchling.builders.sdist import SdistBuilder
+from hatchling.builders.wheel import WheelBuilder
 from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
 
 import geoclass
 
@@ -15,7 +22,7 @@ ROOT = Path(__file__).parents[1]
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
 EXTRAS = PROJECT["optional-dependencies"]
 REQUIRED = [Requirement(text) for text in PROJECT["dependencies"] + EXTRAS["book"] + EXTRAS["test"]]
-PINS = dict(re.findall(r"^(\S+)==(\S+)", (ROOT / "pins.txt").read_text(), re.MULTILINE))
+PINS = dict(re.findall(r"^(\S+)==(\S+)", (ROOT / "pins.txt").read_text("utf-8"), re.MULTILINE))
 
 
 def test_importing_loads_no_heavy_library():
@@ -23,7 +30,9 @@ def test_importing_loads_no_heavy_library():
         "import sys, geoclass.cli; from geoclass import read_shape, load_dataset, AlphaComplex;"
         "print({'torch', 'matplotlib', 'plotly'} & set(sys.modules))"
     )
-    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+    assert (
+        subprocess.check_output([sys.executable, "-c", code], encoding="utf-8").strip() == "set()"
+    )
 
 
 def test_every_public_name_exists():
@@ -44,10 +53,35 @@ def test_the_pins_satisfy_pyproject():
 
 
 def test_the_conda_environment_matches_pyproject():
-    *conda, pip = yaml.safe_load((ROOT / "environment.yml").read_text())["dependencies"]
+    *conda, pip = yaml.safe_load((ROOT / "environment.yml").read_bytes())["dependencies"]
     renamed = {"pytorch": "torch", "matplotlib-base": "matplotlib", "dask-core": "dask"}
     listed = [Requirement(text) for text in conda + pip["pip"] if not text.startswith("-")]
     found = {renamed.get(r.name, r.name): r.specifier for r in listed}
     assert found.pop("distributed") == found["dask"]
     del found["python"], found["pip"]
     assert found == {r.name: r.specifier for r in REQUIRED} | {"torch": f"=={PINS['torch']}"}
+
+
+def test_the_package_imports_just_what_it_declares():
+    names = set()
+    for path in (ROOT / "geoclass").rglob("*.py"):
+        for node in ast.walk(ast.parse(path.read_bytes())):
+            if isinstance(node, ast.Import):
+                names |= {alias.name.split(".")[0] for alias in node.names}
+            elif isinstance(node, ast.ImportFrom):
+                names.add(node.module.split(".")[0])
+    names -= {*sys.stdlib_module_names, "geoclass", "IPython"}  # A notebook brings IPython.
+    providers = packages_distributions()
+    used = {canonicalize_name(project) for name in names for project in providers[name]}
+    assert used == {Requirement(text).name for text in PROJECT["dependencies"]}
+
+
+def test_a_wheel_built_from_the_sdist_holds_the_code_and_the_model(tmp_path):
+    [sdist] = SdistBuilder(str(ROOT)).build(directory=str(tmp_path))
+    shutil.unpack_archive(sdist, tmp_path)
+    [wheel] = WheelBuilder(sdist.removesuffix(".tar.gz")).build(directory=str(tmp_path))
+    assert Path(sdist).stat().st_size < 1.1 * Path(wheel).stat().st_size
+    with ZipFile(wheel) as archive:
+        packed = {name for name in archive.namelist() if ".dist-info/" not in name}
+    sources = [*ROOT.glob("geoclass/**/*.py"), ROOT / "geoclass/experiments/modelnet10.model"]
+    assert packed == {path.relative_to(ROOT).as_posix() for path in sources}
