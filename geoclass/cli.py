@@ -41,7 +41,7 @@ def _parser() -> argparse.ArgumentParser:
         return subparser.add_argument
 
     add = command("classify", _classify, "print the likeliest classes of meshes or point clouds")
-    add("files", nargs="+", metavar="FILE", help="OBJ, PLY, STL, GLB or OFF, in any units")
+    add("files", nargs="+", metavar="FILE", help="OFF, OBJ, PLY, STL, GLB, XYZ, CSV, TXT or NPY")
     add("--model", help="made by 'geoclass train' (default: ModelNet10's ten kinds of furniture)")
     add("--json", metavar="PATH", help="also write every probability here; - for standard output")
     add("--picture", metavar="PATH", help="also draw the shapes and verdicts, as PNG, PDF or SVG")
@@ -162,7 +162,7 @@ def _train(options: argparse.Namespace) -> None:
 
 def _classify(options: argparse.Namespace) -> int:
     from geoclass.experiments.model_file import load_model
-    from geoclass.experiments.outputs import check_output
+    from geoclass.experiments.outputs import check_output, say
     from geoclass.experiments.records import write_json
     from geoclass.experiments.reports import classify_files, verdict_text, verdicts_json
 
@@ -179,17 +179,20 @@ def _classify(options: argparse.Namespace) -> int:
     for file, outcome in classify_files(model, options.files, options.up):
         outcomes.append((file, outcome))
         if isinstance(outcome, ValueError):
-            print(f"geoclass: {outcome}", file=sys.stderr)
+            say(f"geoclass: {outcome}", sys.stderr)
             continue
         good.append((file, outcome))
-        if options.json != "-":
-            print(verdict_text(file, outcome, options.top, model.turns), flush=True)
+        text = verdict_text(file, outcome, options.top, model.turns)
+        if options.json != "-" and not say(text, sys.stdout) and not (json_path or picture):
+            break  # Nobody is reading, and there is nothing to save.
     if json_path:
         write_json(verdicts_json(model, outcomes), json_path)
     elif options.json:
-        print(json.dumps(verdicts_json(model, outcomes), indent=1))
+        say(json.dumps(verdicts_json(model, outcomes), indent=1), sys.stdout)
     if picture and good:
         plots.save_picture(plots.plot_verdicts(good[: plots.MOST_SHAPES], options.top), picture)
         if len(good) > plots.MOST_SHAPES:
-            print(f"geoclass: the picture shows the first {plots.MOST_SHAPES}", file=sys.stderr)
+            say(f"geoclass: the picture shows the first {plots.MOST_SHAPES}", sys.stderr)
+    elif picture:
+        say(f"geoclass: there is nothing to draw, so {options.picture} was not written", sys.stderr)
     return int(len(good) < len(outcomes))

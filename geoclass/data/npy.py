@@ -16,7 +16,7 @@ _USUAL_COLUMNS, _MOST_COLUMNS = 16, 64
 
 def parse_npy(content: bytes) -> Shape:
     """Return the cloud of an (n, 3 or more) array, a (3, n) one, or one with fields x, y and z."""
-    array = view_array(content)
+    array = _view(content)
     if array.dtype.names:
         fields = {name.lower(): array[name] for name in array.dtype.names}
         if not fields.keys() >= set("xyz"):
@@ -34,7 +34,7 @@ def parse_npy(content: bytes) -> Shape:
         return Shape(np.stack(columns, axis=1, dtype=np.float64))
 
 
-def view_array(content: bytes) -> np.ndarray:
+def _view(content: bytes) -> np.ndarray:
     """Return the array of a ``.npy`` file as a read-only view. Nothing is unpickled."""
     if not content.startswith(npy.MAGIC_PREFIX):
         is_zip = content.startswith(b"PK")
@@ -48,7 +48,7 @@ def view_array(content: bytes) -> np.ndarray:
     except Exception as error:  # The header is Python source, which can fail in many ways.
         raise ValueError("its header is damaged or truncated") from error
     if dtype.hasobject:
-        raise ValueError("it holds pickled objects, and is opened with allow_pickle=False")
+        raise ValueError("it holds pickled objects, which are unsafe to open: save plain numbers")
     if min(shape, default=0) < 0 or max(shape, default=0) >= 2**63 or not dtype.itemsize:
         raise ValueError("its header is damaged")
     promised, found = math.prod(shape) * dtype.itemsize, len(content) - file.tell()

@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from geoclass.data.table_cells import GROUPED
+from geoclass.data.table_cells import GROUPED, NUMBER
 from geoclass.data.table_header import Layout
 
 _ADD_HEADER = "add a header that names x, y and z among the columns"
@@ -29,13 +29,23 @@ def check_marks(rows: list[list[str]], layout: Layout) -> None:
                 f"{numbers[0]} may have a decimal mark or a thousands separator: "
                 "save the numbers ungrouped, with a fixed number of decimals"
             )
-    if layout.separator == "," and not layout.names and not any(marked.values()):
-        extra = [cell for row in rows for cell in row[layout.columns[-1] + 1 :] if cell]
-        if extra and extra[0].lstrip("-")[:1].isdigit() and "." not in "".join(extra):
-            raise ValueError(
-                "its commas may be decimal commas or thousands separators, since every cell is "
-                f"a whole number: separate the columns by semicolons, or {_ADD_HEADER}"
-            )
+    if layout.separator == "," and not layout.names and _may_be_halves(rows, layout.columns):
+        raise ValueError(
+            "some of its commas may be decimal commas or thousands separators: "
+            f"separate the columns by semicolons, or {_ADD_HEADER}"
+        )
+
+
+def _may_be_halves(rows: list[list[str]], columns: list[int]) -> bool:
+    """Say whether neighbouring cells may be the two halves of a number that a comma has split."""
+    numbers = [[cell for cell in row[columns[0] :] if NUMBER.fullmatch(cell)] for row in rows]
+    if min(map(len, numbers)) <= 3:
+        return False
+    is_whole = not any(mark in cell for row in numbers for cell in row for mark in ".,")
+    return is_whole or any(
+        all(GROUPED.fullmatch(",".join(row[i : i + 2])) and "." not in row[i] for row in numbers)
+        for i in range(3)
+    )
 
 
 def check_index(points: np.ndarray, fourth: list[float]) -> None:

@@ -16,12 +16,13 @@ from geoclass.data.table_cells import (
 )
 
 _UNIT = r"(?:[mcdkunµμ\ufffd]?m|in(?:ch(?:es)?)?|ft|feet|met(?:re|er)s?|px)"
-_UNITS = re.compile(rf"(?:[\W_]*{_UNIT}\b){{3}}.*", re.I)
+_UNITS = re.compile(rf"[\W_]*(?:\b{_UNIT}\b\W*){{3,}}", re.I)
 _AXIS = re.compile(
     r"(?:(?:(?:p|points?|pos(?:ition)?|[ck]oord[a-z]*|vertex|location)[\s_.:-]*)?([xyz])"
     r"|points[:_]([012]))(?:[\s_.-]*(?:[ck]oord[a-z]*|pos(?:ition)?|value|axis))?"
     rf"(?:\s*[(\[](.*)[)\]]|[\s_/]+({_UNIT}))?"
 )
+_WORD_OR_DATE = re.compile(r"[^\W\de]|\d[-/:]\d|\d\.\d\d?\.\d", re.I)
 _SYMBOL = re.compile(r".{1,2}|theta|phi|rho|range|(lat|lon|alt|azi|ele|east|north|col)\w*")
 
 
@@ -53,11 +54,13 @@ def find_layout(lines: list[str]) -> Layout:
     left = mode(next(i for i, cell in enumerate(row) if is_numeric(cell)) for row in rows[::-1])
     width = mode(map(filled, rows[::-1]))
 
+    headers = (i for i, line in enumerate(lines) if _names_in(line, separator, rows[-1]))
+    header_at = next(headers, -1)
     start, names, count = 0, [], None
     title: list[str] = []
     for start, (line, text) in enumerate(zip(lines, texts, strict=True)):  # noqa: B007
         cells = split(text, separator)
-        if not line.strip(BLANK) or (names and _UNITS.fullmatch(line.strip())):
+        if not line.strip(BLANK) or _UNITS.fullmatch(line.strip()):
             continue
         if header := _names_in(line, separator, rows[-1]):
             names = header
@@ -65,9 +68,12 @@ def find_layout(lines: list[str]) -> Layout:
             count = int(text.strip(BLANK))
         elif not names and _is_pandas_header(cells, rows):
             names = [{"0": "x", "1": "y", "2": "z"}.get(cell, cell) for cell in cells]
+        elif start < header_at:  # Only a whole row of numbers is not a title there.
+            if filled(cells) == width and all(map(is_numeric, cells[left:width])):
+                break
         elif text and (names or _is_row(text, separator, left, width)):
             break
-        else:
+        elif not count_numbers(line, separator):
             title = split(line.strip().lstrip("#/%"), separator)
     else:
         raise ValueError("it has no points: no row of numbers follows its header")
@@ -91,6 +97,8 @@ def _axis(name: str) -> tuple[str, str]:
 
 def _names_in(line: str, separator: str, row: list[str]) -> list[str]:
     """Return the names in a header, or none. Its separator need not be that of the rows."""
+    if not re.search("z|points", line, re.I):
+        return []
     line = re.sub(r"^ *[#/%]+ *", "", line)
     line = re.sub(r"^(?:columns|fields|format)\s*[:=]?\s+", "", line, flags=re.I)
     line = re.sub(r"(?<=\w) {1,4}(?=[(\[])", "", line)  # "X (mm)" is one name.
@@ -124,7 +132,7 @@ def _is_row(line: str, separator: str, left: int, width: int) -> bool:
         return True
     if numeric[:1] == [True] and (filled(cells) == width or not cells[left].isdigit()):
         return True
-    return any(all(map(is_numeric, filter(None, split(line, s)))) for s in SEPARATORS)
+    return bool(re.search(r"\d", line)) and not _WORD_OR_DATE.search(line)
 
 
 def _is_header(cells: list[str], separator: str, width: int) -> bool:

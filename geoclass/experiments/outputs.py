@@ -1,9 +1,11 @@
 """Where a command may write. A slip such as ``--json *.obj`` must not cost the reader a file."""
 
+import errno
 import mmap
 import os
 import re
 from pathlib import Path
+from typing import TextIO
 
 from geoclass.data.read import PARSERS
 
@@ -26,7 +28,7 @@ def check_output(name: str | os.PathLike[str], kind: str, overwrite: bool = True
     try:
         if str(name).endswith(("/", os.sep)) or (path.exists() and not path.is_file()):
             raise ValueError(f"cannot write {name}: it is a folder, or not an ordinary file")
-        if path.suffix.lower() in PARSERS:
+        if path.suffix.lower() in PARSERS.keys() - {".txt", ".csv"}:
             raise ValueError(f"will not write {name}: that is the name of a shape")
         if path.exists() and path.stat().st_size and not _is_a(kind, path):
             raise ValueError(
@@ -42,6 +44,19 @@ def check_output(name: str | os.PathLike[str], kind: str, overwrite: bool = True
     if not nearest.is_dir() or not os.access(nearest, os.W_OK):
         raise ValueError(f"cannot write {name}: {nearest} is not a folder that you may write in")
     return target
+
+
+def say(text: str, stream: TextIO) -> bool:
+    """Print some text. Return False, instead of raising, if the pipe closes, as ``| head`` does."""
+    try:
+        print(text, file=stream, flush=True)
+    except OSError as error:
+        if error.errno not in (errno.EPIPE, errno.EINVAL):  # The second is Windows's word for it.
+            raise
+        with Path(os.devnull).open("wb") as nowhere:  # Python flushes once more when it exits.
+            os.dup2(nowhere.fileno(), stream.fileno())
+        return False
+    return True
 
 
 def _is_a(kind: str, path: Path) -> bool:

@@ -23,22 +23,38 @@ def classify_files(
     Wildcards are expanded here, since the shells of Windows do not.
     """
     for pattern in patterns:
-        matches = [] if os.path.lexists(pattern) else sorted(glob.glob(pattern))  # noqa: PTH207
-        for file in matches or [pattern]:
+        for file in _expand(pattern):
             yield file, _outcome(model, file, up)
 
 
+def _expand(pattern: str) -> list[str]:
+    """Return the files that a name stands for, or the name itself if there are none."""
+    if os.path.lexists(pattern):
+        return [pattern]
+    full = os.path.expanduser(pattern)  # noqa: PTH111
+    # In "scans [old]/*.obj", the brackets are part of a name.
+    for attempt in (full.replace("[", "[[]"), full):
+        if matches := sorted(glob.glob(attempt, recursive=True)):  # noqa: PTH207
+            return matches
+    return [pattern]
+
+
 def _outcome(model: Model, file: str, up: str) -> Verdict | ValueError:
+    """Every error is made afresh, since a caught one would keep the file's content in memory."""
     if os.path.isdir(file):  # noqa: PTH112 (Path raises on a name that is too long)
         return ValueError(f"{file} is a folder; name its files, as in {file.rstrip('/')}/*.obj")
+    if ("*" in file or "?" in file) and not os.path.lexists(file):
+        return ValueError(f"no file matches {file}")
+    prefix = ""  # The errors of read_shape name the file already.
     try:
-        shape = read_shape(file)
-    except ValueError as error:
-        return error
-    try:
+        shape, prefix = read_shape(file), f"cannot classify {file}: "
         return model.classify(shape, up)
     except ValueError as error:
-        return ValueError(f"cannot classify {file}: {error}")
+        return ValueError(f"{prefix}{error}")
+    except MemoryError:
+        return ValueError(f"cannot classify {file}: there is not enough memory")
+    except Exception as error:  # Whatever it was, the other files' verdicts are still wanted.
+        return ValueError(f"cannot classify {file}: {error!r:.200}")
 
 
 def verdict_text(name: str, verdict: Verdict, top: int = 3, with_pose: bool = True) -> str:

@@ -98,6 +98,8 @@ class Model:
         subject = subject_of(shape, self.read, self.n_points)
         best, scores, familiarity = self.evidence(subject, poses).best()
         p = softmax(scores / self.temperatures[case])
+        if not np.isfinite(p).all():
+            raise ValueError("the model's scores for it are not finite")
         cloud = subject if self.read is None else cloud_of(shape, self.n_points)
         typical = typicality(familiarity, self.familiarities[case])
         return Verdict(
