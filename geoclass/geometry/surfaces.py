@@ -145,7 +145,8 @@ def _outward_signs(cloud: np.ndarray, N: np.ndarray, neighbors: np.ndarray) -> n
     """
     n, count = neighbors.shape
     turn = 2 - np.abs(np.vecdot(N[:, None], N[neighbors]))  # Never 0, which means "no edge".
-    graph = csr_array((turn.ravel(), neighbors.ravel(), count * np.arange(n + 1)), shape=(n, n))
+    starts = count * np.arange(n + 1, dtype=np.int32)  # SciPy 1.15's graphs take no wider index.
+    graph = csr_array((turn.ravel(), neighbors.ravel().astype(np.int32), starts), shape=(n, n))
     forest = csgraph.minimum_spanning_tree(graph)
     _, piece = csgraph.connected_components(forest, directed=False)
     signs = np.ones(n)
