@@ -1,27 +1,30 @@
-# The conda route, for Windows too. A test keeps it in step with pyproject.toml and pins.txt.
+# The conda route, for Windows too. A test keeps it in step with pyproject.toml.
 name: geoclass
 channels:
   - conda-forge
   - nodefaults
 dependencies:
-  - python>=3.11,<3.14
+  - python>=3.11,<3.15
   - cloudpickle>=3.0
   - filelock>=3.16
-  - joblib>=1.4
+  - joblib>=1.5
   - matplotlib-base>=3.9
-  - numba>=0.61
-  - numpy>=2.0
+  - numba>=0.62
+  - numpy>=2.3
   - pandas>=2.2
   - pillow>=10.1
   - plotly>=6.1
   - pooch>=1.8
+  - psutil>=5.9
   - py-cpuinfo>=9.0
+  - requests>=2.31
   - scikit-image>=0.25
   - scikit-learn>=1.6
   - scipy>=1.15
-  - pytorch==2.13.0
+  - threadpoolctl>=3.1
+  - pytorch>=2.11
   - tqdm>=4.66
-  - trimesh>=4.6
+  - trimesh>=4.7
   # The book
   - ipykernel>=6.29
   - ipywidgets>=8.1

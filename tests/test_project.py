@@ -59,7 +59,7 @@ def test_the_conda_environment_matches_pyproject():
     found = {renamed.get(r.name, r.name): r.specifier for r in listed}
     assert found.pop("distributed") == found["dask"]
     del found["python"], found["pip"]
-    assert found == {r.name: r.specifier for r in REQUIRED} | {"torch": f"=={PINS['torch']}"}
+    assert found == {r.name: r.specifier for r in REQUIRED}
 
 
 def test_the_package_imports_just_what_it_declares():
