@@ -19,6 +19,8 @@ _QHULL_OPTIONS = "Qbb Qz Q12 Q5"
 # The two perturbations of `_break_ties`: a shear in no special position, and a far smaller jitter.
 _SHEAR = 1e-7 * np.sqrt(np.array([[0, 2, 3], [0, 5, 7], [0, 0, 0.1]]))
 _JITTER = 1e-10
+# A vertex nearer than `_CLOSE` to another is jittered by `_LEAST_SEEN` over that gap.
+_CLOSE, _LEAST_SEEN = 2e-4, 1e-13
 
 
 class Triangulation(NamedTuple):
@@ -96,15 +98,34 @@ def _break_ties(vertices: np.ndarray, r: int) -> np.ndarray:
     On exact ties Qhull is slow, may fail, and makes cells whose circumradius is 0/0. The jitter
     breaks every tie. The shear gets there first for the corners of a rectangle, and takes them
     off their circle without lifting one out of their plane, so they seldom become a flat cell.
+
+    What Qhull sees of a jitter is its product with the gap between the points. In space that
+    is too little in a tight cluster, whose vertices therefore get more.
     """
     nudged = np.zeros((len(vertices), 3))
+    gaps = _close_gaps(vertices) if r == 3 else np.full(len(vertices), _CLOSE)
     state, modulus = 1, 2**31 - 1
     for i in range(len(vertices)):
         for j in range(r):
             state = 48271 * state % modulus  # Lehmer's generator: the same jitter on every run.
-            jitter = _JITTER * (2 * state / modulus - 1)
+            amount = _JITTER if gaps[i] == _CLOSE else _LEAST_SEEN / gaps[i]
+            jitter = amount * (2 * state / modulus - 1)
             nudged[i, j] = vertices[i, j] + _dot(_SHEAR[j], vertices[i]) + jitter
     return nudged
+
+
+@njit(cache=True)
+def _close_gaps(points: np.ndarray) -> np.ndarray:
+    """Find how far each point, in the sweep's order, is from its nearest; at most `_CLOSE`."""
+    gaps, positions = np.full(len(points), _CLOSE), _sweep_positions(points)
+    for i in range(len(points)):
+        for j in range(i - 1, -1, -1):
+            if positions[i] - positions[j] > _CLOSE:
+                break
+            p, q = points[i], points[j]
+            gap = np.sqrt((p[0] - q[0]) ** 2 + (p[1] - q[1]) ** 2 + (p[2] - q[2]) ** 2)
+            gaps[i], gaps[j] = min(gaps[i], gap), min(gaps[j], gap)
+    return gaps
 
 
 @njit(cache=True)

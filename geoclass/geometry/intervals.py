@@ -35,20 +35,29 @@ def find_intervals(
     """
     cells = np.sort(triangulation.cells, axis=1)
     r = cells.shape[1] - 1
-    top = _spheres(triangulation, cells)
-    b = top.sigma if r == d else np.full(len(cells), np.inf)
-    levels = [Intervals(cells, top.sigma, top.sigma, b, b)]
-    complete = 1.0
+    top, nudged_a = _spheres(triangulation, cells)
+    levels = [Intervals(cells, top.sigma, top.sigma.copy(), *np.empty((2, 0)))]
+    steps, complete = [], 1.0
 
     for k in range(r - 1, -1, -1):
         above = levels[0]
         simplices, opposite = faces_of(above.simplices)
-        mu, sigma, measure = _spheres(triangulation, simplices)
+        (mu, sigma, measure), nudged_sigma = _spheres(triangulation, simplices)
         power = powers(triangulation.nudged, above.simplices, opposite, simplices, mu)
-        a, s, b = _descend(opposite, power, sigma, above.a, above.b, k == r - 1)
-        levels.insert(0, Intervals(simplices, sigma, a, s, b))
+        a, nudged_a, together = _enter(opposite, power, sigma, above.a, nudged_sigma, nudged_a)
+        levels.insert(0, Intervals(simplices, sigma, a, *np.empty((2, 0))))
+        steps.append((opposite, together, a, above.a))
         if 0 < k == r - 1:
             complete = _last_solid_radius(top, measure, opposite)
+
+    while sum(_settle(*step) for step in steps[:-1]):
+        pass
+
+    b = levels[r].a if r == d else np.full(len(cells), np.inf)
+    levels[r] = levels[r]._replace(s=b, b=b)
+    for k, (opposite, _, a, a_above) in zip(range(r - 1, -1, -1), steps, strict=True):
+        s, b = _descend(opposite, len(a), a_above, b, k == r - 1)
+        levels[k] = levels[k]._replace(s=s, b=b)
 
     nothing = np.empty(0)
     for k in range(r + 1, d + 1):
@@ -56,15 +65,15 @@ def find_intervals(
     return levels, top.measure if r == d else nothing, complete
 
 
-def _spheres(triangulation: Triangulation, simplices: np.ndarray) -> Spheres:
+def _spheres(triangulation: Triangulation, simplices: np.ndarray) -> tuple[Spheres, np.ndarray]:
     """Take centres from the nudged vertices, so that no test ties, and sizes from the true ones.
 
     A radius that the nudge changes noticeably belongs to a flat simplex. Its true value is noise,
-    and only the nudged one fits the triangulation.
+    and only the nudged one fits the triangulation. All the nudged radii are returned as well.
     """
     true = circumspheres(triangulation.vertices, simplices)
     mu, sigma, _ = circumspheres(triangulation.nudged, simplices)
-    return Spheres(mu, _if_close(true.sigma, sigma), true.measure)
+    return Spheres(mu, _if_close(true.sigma, sigma), true.measure), sigma
 
 
 @njit(cache=True)
@@ -77,35 +86,70 @@ def _if_close(wanted: np.ndarray, otherwise: np.ndarray) -> np.ndarray:
 
 
 @njit(cache=True)
-def _descend(
+def _enter(
     opposite: np.ndarray,
     power: np.ndarray,
     sigma: np.ndarray,
     a_above: np.ndarray,
-    b_above: np.ndarray,
-    below_cells: bool,
+    nudged_sigma: np.ndarray,
+    nudged_above: np.ndarray,
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Find a, s and b for the k-simplices T from a and b of the (k + 1)-simplices U around them.
+    """Find a for the k-simplices T from a of the (k + 1)-simplices U around them.
 
-    For a d-simplex U, both a and b are σ. (The thesis reads a from B, which is empty there.) In a
-    Delaunay triangulation, T's ball is empty if it holds no vertex of the U around T.
+    In a Delaunay triangulation, T's ball is empty if it holds no vertex of the U around T. Also
+    returned are a for the nudged vertices, and with which of its faces each U enters among those.
     """
-    m = len(sigma)
-    a, s, b, n_around = sigma.copy(), np.empty(m), np.zeros(m), np.zeros(m)
-    s[:] = np.inf
+    a, nudged = sigma.copy(), nudged_sigma.copy()
+    for u in range(len(opposite)):
+        for j in range(opposite.shape[1]):
+            if power[u, j] < 0:  # T's ball is not empty, so T can only enter as a face.
+                a[opposite[u, j]] = nudged[opposite[u, j]] = np.inf
+    for u in range(len(opposite)):
+        for t in opposite[u]:
+            a[t], nudged[t] = min(a[t], a_above[u]), min(nudged[t], nudged_above[u])
+    together = np.empty(opposite.shape, np.bool_)
+    for u in range(len(opposite)):
+        for j in range(opposite.shape[1]):
+            together[u, j] = nudged[opposite[u, j]] == nudged_above[u]
+    return a, nudged, together
+
+
+@njit(cache=True)
+def _settle(opposite: np.ndarray, together: np.ndarray, a: np.ndarray, a_above: np.ndarray) -> bool:
+    """Bring entries forward, to be no later than those that they go with; say whether any moved.
+
+    Where radii all but tie, the true ones can be out of the nudged ones' order. A face would then
+    enter ahead of the simplex that it belongs with, and wall off a hole that is not there.
+    """
+    moved = False
     for u in range(len(opposite)):
         for j in range(opposite.shape[1]):
             t = opposite[u, j]
-            if power[u, j] < 0:  # T's ball is not empty, so T can only enter as a face.
-                a[t] = np.inf
+            if a_above[u] < a[t]:
+                a[t], moved = a_above[u], True
+            elif together[u, j] and a[t] < a_above[u] - 1e-12:
+                a_above[u], moved = a[t], True
+    return moved
+
+
+@njit(cache=True)
+def _descend(
+    opposite: np.ndarray, m: int, a_above: np.ndarray, b_above: np.ndarray, below_cells: bool
+) -> tuple[np.ndarray, np.ndarray]:
+    """Find s and b for the m k-simplices from a and b of the (k + 1)-simplices around them.
+
+    For a d-simplex, both a and b are σ. (The thesis reads a from B, which is empty there.)
+    """
+    s, b, n_around = np.full(m, np.inf), np.zeros(m), np.zeros(m)
+    for u in range(len(opposite)):
+        for t in opposite[u]:
             s[t] = min(s[t], a_above[u])
             b[t] = max(b[t], b_above[u])
             n_around[t] += 1
     for t in range(m):
-        a[t] = min(a[t], s[t])
         if below_cells and n_around[t] == 1:  # On the convex hull. Faces inherit this through b.
             b[t] = np.inf
-    return a, s, b
+    return s, b
 
 
 @njit(cache=True)

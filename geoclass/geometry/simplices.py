@@ -62,12 +62,13 @@ def circumspheres(vertices: np.ndarray, simplices: np.ndarray) -> Spheres:
         for j in range(2, k + 1):
             # Slide the centre at right angles to the face so far, until the sphere meets v too.
             v = _edge(vertices, simplices[t, 0], simplices[t, j])
+            across = _plus(v, -_dot(u, v) / _dot(u, u), u)  # Or a needle's products all cancel.
             if j == 2:
-                normal = _cross(u, v)
+                normal = _cross(u, across)
                 direction, size = _cross(normal, u), np.sqrt(_dot(normal, normal)) / 2
             else:
-                direction, size = normal, abs(_dot(normal, v)) / 6
-            step = (_dot(v, v) / 2 - _dot(v, centre)) / _dot(v, direction)
+                direction, size = normal, abs(_dot(normal, across)) / 6
+            step = (_dot(v, v) / 2 - _dot(v, centre)) / _dot(across, direction)
             centre = _plus(centre, step, direction)
         radius = np.sqrt(_dot(centre, centre))
         mu[t, 0], mu[t, 1], mu[t, 2] = centre
