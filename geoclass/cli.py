@@ -24,7 +24,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         print(f"geoclass: {error}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:
-        resumes = "; the same command resumes from here" if options.command is _reproduce else ""
+        resumes = "" if options.command is _classify else "; the same command resumes from here"
         print(f"geoclass: interrupted{resumes}", file=sys.stderr)
         return 130
 

@@ -13,10 +13,10 @@ import pytest
 from geoclass.cli import main
 from geoclass.data.dataset import Dataset, Item
 from geoclass.experiments.methods import METHODS
+from geoclass.experiments.planning import plain_settings
 from geoclass.experiments.protocols import BUDGETS, PROTOCOLS, split
 from geoclass.experiments.published import FAMILIES, THESIS_TABLE
 from geoclass.experiments.records import outcomes, read_record, read_records, read_trials
-from geoclass.experiments.run import plain_settings
 from geoclass.experiments.scores import score
 from geoclass.experiments.study import STUDIES
 

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 
+from geoclass.data.files import File
 from geoclass.data.shape import Shape
 
 SPLITS = ("train", "test")
@@ -26,6 +27,8 @@ class Item:
         Changes when the object's content does.
     load : callable
         ``item.load()`` reads or builds the `Shape`.
+    file : File or None
+        Where it is kept, in a folder or zip.
     """
 
     name: str
@@ -33,6 +36,7 @@ class Item:
     split: str
     digest: str
     load: Callable[[], Shape] = field(repr=False, compare=False)
+    file: File | None = field(default=None, repr=False, compare=False)
 
 
 class Dataset:

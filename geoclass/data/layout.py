@@ -2,82 +2,104 @@
 
 ModelNet's layout is <class>/<train|test>/<file>. The two folders may also come in the other order,
 and where there is no train or test folder, every object is a training object.
-
-An object's digest is its file's CRC-32 and size. A zip lists both in its directory, so its
-members need not be read, and it agrees with the folder that it unpacks to.
 """
 
-import os
-import zlib
+import re
+import warnings
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from functools import lru_cache, partial
+from collections.abc import Iterable
 from pathlib import Path, PurePosixPath
-from zipfile import BadZipFile, ZipFile
+from unicodedata import normalize
 
 from joblib import Parallel, delayed
 
 from geoclass.data.dataset import SPLITS, Item
-from geoclass.data.read import PARSERS, parse_shape, read_shape
-from geoclass.data.shape import Shape
+from geoclass.data.files import File, folder_files, is_hidden, zip_files
+from geoclass.data.notes import SHARED_SUFFIXES, find_notes, has_points, is_named_as_note
+from geoclass.data.read import PARSERS
+from geoclass.progress import n_workers
 
 LAYOUT = f"<class>/<train|test>/<file> or <class>/<file> ({', '.join(PARSERS)})"
 
 
 def folder_items(folder: Path) -> list[Item]:
     """List the objects of a folder. Each file is read once for its digest, but not parsed."""
-    objects = _find_objects(folder, _walk(folder, ""))
-    in_threads = Parallel(n_jobs=-1, require="sharedmem")
-    digests = in_threads(delayed(_file_digest)(folder / file) for file in objects)
-    return [
-        Item(*identity, digest, partial(read_shape, folder / file))
-        for (file, identity), digest in zip(objects.items(), digests, strict=True)
-    ]
+    objects = _find_objects(folder, folder_files(folder))
+    in_threads = Parallel(n_jobs=n_workers(), require="sharedmem", batch_size=32)
+    return in_threads(delayed(_item)(*found) for found in objects)
 
 
 def zip_items(path: Path) -> list[Item]:
     """List the objects of a zip. They are later read in place: nothing is extracted."""
-    with ZipFile(path) as archive:
-        members = {member.filename: member for member in archive.infolist()}
-    items = []
-    for file, identity in _find_objects(path, members).items():
-        digest = _digest(members[file].CRC, members[file].file_size)
-        items.append(Item(*identity, digest, partial(_read_member, path, file)))
-    return items
+    return [_item(*found) for found in _find_objects(path, zip_files(path))]
 
 
-def _find_objects(source: Path, files: Iterable[str]) -> dict[str, tuple[str, str, str]]:
-    """Map each file that is an object to its name, label and split."""
-    # Some zips made on Windows use "\".
-    paths = {file: PurePosixPath(file.replace("\\", "/")) for file in sorted(files)}
-    places = {
-        file: _place(path.parent.parts)
-        for file, path in paths.items()
-        if path.suffix.lower() in PARSERS and path.parent.parts
-        if not any(map(_is_hidden, path.parts))
-    }
+def _item(name: str, label: str, split: str, file: File) -> Item:
+    return Item(name, label, split, file.digest, file.load, file)
+
+
+def _find_objects(source: Path, listed: Iterable[File]) -> list[tuple[str, str, str, File]]:
+    """Return the name, label, split and file of each object."""
+    files = _by_path(source, listed)
+    inner = {path: file for path, file in files.items() if path.parent.parts}
+    notes = find_notes(inner)
+    places = {path: _place(path.parent.parts) for path in inner if path not in notes}
     # A file beside the class folders, or further out, belongs to no class.
     outer = {root[:n] for root, _, _ in places.values() for n in range(len(root) + 1)}
-    places = {file: p for file, p in places.items() if paths[file].parent.parts not in outer}
+    places = {path: place for path, place in places.items() if path.parent.parts not in outer}
+    _check_layout(source, places)
+    if left := [str(p) for p in files if p not in places and _is_missed(p, files[p], outer)]:
+        some = ", ".join(left[:5]) + f" and {len(left) - 5} more" * (len(left) > 5)
+        warnings.warn(f"left out of {source}, as notes or in no class: {some}", stacklevel=4)
+
+    names = {path: path.stem for path in places}
+    for ending in ("stem", "name"):  # Lengthen the names that are shared.
+        uses = Counter(names.values())
+        for path, (_, label, split) in places.items():
+            if uses[names[path]] > 1:
+                names[path] = f"{label}-{split}-{getattr(path, ending)}"
+    return [(names[path], label, split, files[path]) for path, (_, label, split) in places.items()]
+
+
+def _by_path(source: Path, listed: Iterable[File]) -> dict[PurePosixPath, File]:
+    """Return the files that could be shapes, by paths that are spelt alike on every system."""
+    files: dict[PurePosixPath, File] = {}
+    for file in sorted(listed, key=lambda file: file.name):
+        # macOS writes a letter and its accent apart, and some zips made on Windows use "\\".
+        path = PurePosixPath(normalize("NFC", file.name).replace("\\", "/"))
+        if path.suffix.lower() in PARSERS and not any(map(is_hidden, path.parts)):
+            first = files.setdefault(path, file)
+            if first is not file and first.digest != file.digest:
+                raise ValueError(f"{source} holds two different files named {path}")
+    # In a zip of "../shapes", all names begin alike, and that is one more enclosing folder.
+    starts = {path: re.findall(r"^(?:.*\.\./|/|\w:/)?", str(path))[0] for path in files}
+    if len(set(starts.values())) > 1:
+        outside = max(starts, key=lambda path: len(starts[path]))
+        raise ValueError(f"{source} has an entry that leads outside it: {outside}")
+    return files
+
+
+def _is_missed(path: PurePosixPath, file: File, outer: set[tuple[str, ...]]) -> bool:
+    """Say whether the reader might have meant a file that is left out to be an object."""
+    if path.suffix.lower() not in SHARED_SUFFIXES:
+        return True
+    return not (path.parent.parts in outer or is_named_as_note(path)) or has_points(file)
+
+
+def _check_layout(
+    source: Path, places: dict[PurePosixPath, tuple[tuple[str, ...], str, str]]
+) -> None:
     if not places:
         raise ValueError(f"{source} holds no files in the layout {LAYOUT}")
     if {label.lower() for _, label, _ in places.values()} >= set(SPLITS):
         raise ValueError(f"{source} has train and test where classes belong; expected {LAYOUT}")
     roots = sorted({root for root, _, _ in places.values()}, key=lambda root: (len(root), root))
-    for file, (root, _, _) in places.items():
+    for path, (root, _, _) in places.items():
         if len(root) > len(roots[0]) and root[: len(roots[0])] == roots[0]:
-            raise ValueError(f"{source / paths[file]} does not fit the layout {LAYOUT}")
+            raise ValueError(f"{Path(f'{source}/{path}')} does not fit the layout {LAYOUT}")
     if len(roots) > 1:
-        found = ", ".join(str(source.joinpath(*root)) for root in roots)
+        found = ", ".join(str(Path("/".join([str(source), *root]))) for root in roots)
         raise ValueError(f"{source} holds more than one data set: {found}")
-
-    names = {file: paths[file].stem for file in places}
-    for ending in ("stem", "name"):  # Lengthen the names that are shared.
-        uses = Counter(names.values())
-        for file, (_, label, split) in places.items():
-            if uses[names[file]] > 1:
-                names[file] = f"{label}-{split}-{getattr(paths[file], ending)}"
-    return {file: (names[file], label, split) for file, (_, label, split) in places.items()}
 
 
 def _place(folders: tuple[str, ...]) -> tuple[tuple[str, ...], str, str]:
@@ -87,48 +109,3 @@ def _place(folders: tuple[str, ...]) -> tuple[tuple[str, ...], str, str]:
             if split.lower() in SPLITS:
                 return folders[:-2], label, split.lower()
     return folders[:-1], folders[-1], "train"
-
-
-def _is_hidden(name: str) -> bool:
-    return name.startswith(".") or name == "__MACOSX"
-
-
-def _walk(folder: Path, prefix: str) -> Iterator[str]:
-    """Yield relative paths. Unlike `Path.rglob`, follow links and skip no unreadable folder."""
-    for path in folder.iterdir():
-        if not path.is_dir():
-            yield prefix + path.name
-        elif not _is_hidden(path.name):
-            yield from _walk(path, f"{prefix}{path.name}/")
-
-
-def _digest(crc: int, size: int) -> str:
-    return f"{crc:08x}-{size}"
-
-
-def _file_digest(path: Path) -> str:
-    crc = 0
-    with path.open("rb") as file:
-        while block := file.read(1 << 16):
-            crc = zlib.crc32(block, crc)
-        return _digest(crc, file.tell())
-
-
-def _read_member(path: Path, member: str) -> Shape:
-    def read_bytes() -> bytes:
-        status = path.stat()
-        try:
-            return _open_zip(path, status.st_mtime_ns, status.st_size, os.getpid()).read(member)
-        except (BadZipFile, zlib.error, EOFError, KeyError, RuntimeError) as error:
-            raise ValueError(f"it cannot be unzipped: {error}") from error
-
-    return parse_shape(path / member, read_bytes)
-
-
-@lru_cache(maxsize=4)
-def _open_zip(path: Path, modified: int, size: int, process: int) -> ZipFile:
-    """Parse a zip's directory once, and again if the file is replaced or the process forks.
-
-    Forked processes that shared one open file would move each other's position in it.
-    """
-    return ZipFile(path)

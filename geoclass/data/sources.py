@@ -5,6 +5,7 @@ import os
 import re
 from functools import partial
 from pathlib import Path
+from unicodedata import normalize
 from zipfile import BadZipFile
 
 from geoclass.data.dataset import Dataset, Item
@@ -51,7 +52,7 @@ def load_dataset(source: str | os.PathLike[str] | None = None) -> Dataset:
             return Dataset(_safe_name(Path(os.path.normpath(path)).name), folder_items(path))
         if path.is_file():
             return Dataset(_safe_name(path.stem), zip_items(path))
-    except BadZipFile as error:
+    except (BadZipFile, NotImplementedError, UnicodeDecodeError) as error:
         raise ValueError(f"{path} is not a zip, or is damaged or incomplete") from error
     except OSError as error:
         raise ValueError(f"cannot read {error.filename or path}: {error.strerror}") from error
@@ -63,7 +64,7 @@ def load_dataset(source: str | os.PathLike[str] | None = None) -> Dataset:
 
 def _safe_name(stem: str) -> str:
     """Return a name that any system accepts for a folder, and that is not the built-in's."""
-    name = re.sub(r"[^\w.]+", "-", stem.lower()).strip("-.") or "data"
+    name = re.sub(r"[^\w.]+", "-", normalize("NFC", stem).lower()).strip("-.") or "data"
     return "furniture-local" if name == "furniture" else name
 
 

@@ -1,20 +1,23 @@
 """Derived clouds and features, kept on disk under a key of content, settings and code."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any, NamedTuple
 
-import joblib
 from sklearn.base import clone
 
 from geoclass.data.dataset import Item
-from geoclass.data.download import cache_dir
 from geoclass.data.sampling import normalize, object_rng
+from geoclass.data.shape import Shape
+from geoclass.digests import Digester
+from geoclass.experiments.packs import keep, recall
 from geoclass.experiments.protocols import Protocol
 from geoclass.features.base import MeshTransformer
-from geoclass.progress import parallel_map
+from geoclass.progress import parallel_results
 from geoclass.storage import content_key
+
+SAVE_EVERY = 2.0  # Seconds, while objects are being read.
 
 
 class Derived(NamedTuple):
@@ -27,9 +30,48 @@ class Derived(NamedTuple):
 
 def cached(key: str, compute: Callable[[], Any]) -> Derived:
     """Return what is kept under the key, computing it the first time."""
-    memory = joblib.Memory(cache_dir() / "derived", verbose=0)
-    value, seconds = memory.cache(_timed, ignore=["compute"])(key, compute)
+    if not (kept := recall(key, ["value"])):
+        start = time.perf_counter()
+        keep(key, kept := {"value": (compute(), time.perf_counter() - start)})
+    value, seconds = kept["value"]
     return Derived(value, key, seconds)
+
+
+def read_each(make: Callable[[Shape, str, Any], Any], *sides: Mapping[Item, Any]) -> list[Derived]:
+    """Return, for each side, the list of ``make(shape, name, side[item])`` for its objects.
+
+    Each object's result is kept by itself. If some cannot be used, the others are still made and
+    kept, and one ValueError names them all.
+    """
+    key, digest = content_key(None, make, ("data/", "experiments/cache")), Digester()
+    listed = [[(_entry(digest, *task), task) for task in side.items()] for side in sides]
+    tasks = {entry: task for side in listed for entry, task in side}
+    _refuse([error for item, _ in tasks.values() if (error := _change_in(item))], len(tasks))
+    kept, errors = recall(key, tasks), []
+    missing = {entry: task for entry, task in tasks.items() if entry not in kept}
+    results = parallel_results(partial(_made_or_error, make), list(missing.values()), "reading")
+    new: dict[str, Any] = {}
+    saved = last = time.perf_counter()
+    try:
+        for entry, result in zip(missing, results if missing else (), strict=True):
+            now = time.perf_counter()
+            if isinstance(result, ValueError):
+                errors.append(result)
+            else:
+                new[entry] = kept[entry] = result, now - last
+            if new and now - saved > SAVE_EVERY:
+                keep(key, new)
+                new, saved = {}, time.perf_counter()
+            last = now
+    finally:
+        results.close()
+        if new:
+            keep(key, new)
+    _refuse(errors, len(tasks))
+    return [
+        Derived([kept[e][0] for e in side], digest((key, side)), sum(kept[e][1] for e in side))
+        for side in ([entry for entry, _ in side] for side in listed)
+    ]
 
 
 def make_clouds(
@@ -39,19 +81,15 @@ def make_clouds(
 
     With `read`, the list holds what that makes of each mesh instead.
     """
-    contents = [(item.name, item.digest, n) for item, n in copies.items()]
-    key = content_key(
-        repr((contents, seed)), protocol, ("data/", "experiments/protocols", "experiments/cache")
-    )
-    if read:
-        key = content_key(key, read, ("geometry/", "features/"))
+    return make_sides([copies], protocol, seed, read)[0]
 
-    def compute() -> list[Any]:
-        one = partial(_clouds_of, protocol, seed, read)
-        each = parallel_map(one, list(copies.items()), "reading")
-        return [cloud for clouds in each for cloud in clouds]
 
-    return cached(key, compute)
+def make_sides(
+    sides: list[dict[Item, int]], protocol: Protocol, seed: int, read: MeshTransformer | None = None
+) -> list[Derived]:
+    """Do as `make_clouds` does for each side of a split, and name the bad files of all at once."""
+    made = read_each(partial(_clouds_of, protocol, seed, read), *sides)
+    return [side._replace(value=[x for clouds in side.value for x in clouds]) for side in made]
 
 
 def make_features(transformer: Any, train: Derived, test: Derived, labels: list[str]) -> Derived:
@@ -68,19 +106,44 @@ def make_features(transformer: Any, train: Derived, test: Derived, labels: list[
     return cached(key, compute)
 
 
-def _timed(key: str, compute: Callable[[], Any]) -> tuple[Any, float]:
-    start = time.perf_counter()
-    return compute(), time.perf_counter() - start
+def _entry(digest: Digester, item: Item, argument: Any) -> str:
+    """Name an object's result. A `load` of the reader's counts too, since it may change a shape."""
+    module = str(getattr(getattr(item.load, "func", item.load), "__module__", ""))
+    load = None if module.startswith("geoclass.data.") else item.load
+    return digest((item.name, item.digest, argument, load))[:32]
+
+
+def _change_in(item: Item) -> ValueError | None:
+    if item.file and item.file.has_changed():
+        return ValueError(f"{item.file.path} has changed or gone: load the data set again")
+    return None
+
+
+def _made_or_error(make: Callable[[Shape, str, Any], Any], task: tuple[Item, Any]) -> Any:
+    item, argument = task
+    try:
+        shape = item.load()
+    except ValueError as error:
+        return ValueError(str(error) if item.file else f"{item.name}: {error}")
+    try:
+        return _change_in(item) or make(shape, item.name, argument)
+    except ValueError as error:
+        where = item.file.path if item.file else f"{item.name} of class {item.label}"
+        return ValueError(f"{where}: {error}")
+
+
+def _refuse(errors: list[ValueError], total: int) -> None:
+    if len(errors) == 1:
+        raise errors[0]
+    if errors:
+        summary = f"{len(errors)} of the {total} files cannot be used:"
+        raise ValueError("\n  ".join([summary, *sorted(map(str, errors))]))
 
 
 def _clouds_of(
-    protocol: Protocol, seed: int, read: MeshTransformer | None, task: tuple[Item, int]
+    protocol: Protocol, seed: int, read: MeshTransformer | None, shape: Shape, name: str, n: int
 ) -> list[Any]:
-    item, n = task
-    shape, rng = item.load(), object_rng(item.name, seed)
-    try:
-        if read:
-            return [read.transform_one(protocol.shape(shape, rng))] * n
-        return [normalize(protocol.cloud(shape, rng)) for _ in range(n)]
-    except ValueError as error:
-        raise ValueError(f"{item.name}: {error}") from error
+    rng = object_rng(name, seed)
+    if read:
+        return [read.transform_one(protocol.shape(shape, rng))] * n
+    return [normalize(protocol.cloud(shape, rng)) for _ in range(n)]

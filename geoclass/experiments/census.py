@@ -1,24 +1,21 @@
 """How many vertices a data set's meshes have (Figure 8.2 of the thesis)."""
 
-import joblib
 import pandas as pd
 
-from geoclass.data.dataset import Dataset, Item
+from geoclass.data.dataset import Dataset
 from geoclass.data.sampling import distinct_points
-from geoclass.experiments.cache import cached
-from geoclass.progress import parallel_map
-from geoclass.storage import content_key
+from geoclass.data.shape import Shape
+from geoclass.experiments.cache import read_each
+from geoclass.progress import on_workers
 
 
-def count_vertices(dataset: Dataset, n_jobs: int = -1) -> pd.DataFrame:
+def count_vertices(dataset: Dataset, n_jobs: int | None = None) -> pd.DataFrame:
     """Return, by object name, the vertices that its file lists and how many are distinct."""
-    key = content_key(dataset.fingerprint, _count, ("data/", "experiments/census"))
-    with joblib.parallel_config(n_jobs=n_jobs):
-        counts = cached(key, lambda: parallel_map(_count, dataset.items, "counting")).value
+    with on_workers(n_jobs):
+        [counts] = read_each(_count, dict.fromkeys(dataset))
     names = pd.Index([item.name for item in dataset], name="name")
-    return pd.DataFrame(counts, names, ["listed", "distinct"])
+    return pd.DataFrame(counts.value, names, ["listed", "distinct"])
 
 
-def _count(item: Item) -> tuple[int, int]:
-    vertices = item.load().vertices
-    return len(vertices), len(distinct_points(vertices))
+def _count(shape: Shape, name: str, _: None) -> tuple[int, int]:
+    return len(shape.vertices), len(distinct_points(shape.vertices))

@@ -6,7 +6,6 @@ from functools import partial
 from importlib.metadata import version
 from typing import Any
 
-import joblib
 import numpy as np
 from scipy.special import softmax
 from scipy.stats import binomtest
@@ -15,15 +14,17 @@ from sklearn.base import clone
 from geoclass.data.dataset import Dataset, Item
 from geoclass.data.download import ARCHIVES, TERMS
 from geoclass.data.sampling import normalize, object_rng
+from geoclass.data.shape import Shape
+from geoclass.experiments.cache import read_each
 from geoclass.experiments.confidence import Evidence, calibration_error, held_out_temperature
 from geoclass.experiments.methods import METHODS, Method
+from geoclass.experiments.planning import check_choices, plain_settings, resumable, seeded
 from geoclass.experiments.poses import POSES, UPS, Pose, rotate
 from geoclass.experiments.protocols import check_choice, hold_out_a_fifth
-from geoclass.experiments.run import check_choices, plain_settings, seeded
 from geoclass.experiments.scores import score
 from geoclass.experiments.trained import Model, subject_of
 from geoclass.models.devices import choose_device
-from geoclass.progress import parallel_map, progress
+from geoclass.progress import on_workers, progress
 
 N_POINTS = 2048  # As under the official protocol.
 
@@ -37,13 +38,14 @@ def train_model(
     turns: bool = True,
     device: str = "auto",
     settings: dict[str, Any] | None = None,
-    n_jobs: int = -1,
+    n_jobs: int | None = None,
 ) -> Model:
     """Fit a method of the table to the training objects, in whose files the axis `up` is up.
 
     A first fit leaves out a fifth of each class, and is calibrated on that fifth. The model is then
     fitted to all the training objects. `model.about` has its scores on the test objects, or if
     there are none the first fit's on the fifth. Without `turns`, it will try no other poses.
+    What is read and each epoch of a network are kept in the cache, so an interrupted call resumes.
     """
     check_choices(method, "official", "full", seed)
     check_choice("up", up, UPS)
@@ -52,11 +54,14 @@ def train_model(
     train, test = ([item for item in dataset if item.split == s] for s in ("train", "test"))
     kept, held_out = _hold_out(dataset, train)
 
-    with joblib.parallel_config(n_jobs=n_jobs):
-        load = partial(_standing, chosen.read, up, seed)
-        inputs = _read_all(dataset, load, chosen.read)
+    with on_workers(n_jobs):
+        [made] = read_each(partial(_input_of, chosen.read, up, seed), dict.fromkeys(dataset))
+        inputs = dict(zip(dataset, made.value, strict=True))
         sizes = [0 if chosen.read else len(inputs[item]) for item in train]
         blank = Model(chosen.read, None, None, max(sizes) or N_POINTS, up, turns)
+
+        def load(item: Item) -> Any:
+            return _standing(chosen.read, up, seed, item.load(), item.name)
 
         def examine(model: Model, items: list[Item]) -> dict[str, list[Evidence]]:
             subjects = (load(i) if chosen.read else inputs[i] for i in progress(items, "scoring"))
@@ -104,40 +109,22 @@ def _hold_out(dataset: Dataset, train: list[Item]) -> tuple[list[Item], list[Ite
     return kept, held_out
 
 
-def _standing(read: Any, up: str, seed: int, item: Item) -> Any:
-    shape = item.load()
-    try:
-        subject = subject_of(shape, read, N_POINTS, object_rng(item.name, seed))
-    except ValueError as error:
-        raise ValueError(f"{item.name} of class {item.label}: {error}") from error
-    return rotate(subject, Pose(up).matrix)
+def _standing(read: Any, up: str, seed: int, shape: Shape, name: str) -> Any:
+    return rotate(subject_of(shape, read, N_POINTS, object_rng(name, seed)), Pose(up).matrix)
 
 
-def _read_all(dataset: Dataset, load: Any, read: Any) -> dict[Item, Any]:
-    """Return every object's input, or name the files that give none."""
-    inputs = parallel_map(partial(_input_or_error, load, read), dataset.items, "reading")
-    if errors := [str(error) for error in inputs if isinstance(error, ValueError)]:
-        summary = f"nothing was trained: {len(errors)} of the {len(inputs)} files cannot be used"
-        raise ValueError("\n  ".join([summary, *errors[:20], *["..."] * (len(errors) > 20)]))
-    return dict(zip(dataset.items, inputs, strict=True))
-
-
-def _input_or_error(load: Any, read: Any, item: Item) -> Any:
-    try:
-        subject = load(item)
-    except ValueError as error:
-        return error
-    try:
-        return subject if read is None else read.transform_one(subject)
-    except ValueError as error:
-        return ValueError(f"{item.name} of class {item.label}: {error}")
+def _input_of(read: Any, up: str, seed: int, shape: Shape, name: str, _: None) -> Any:
+    subject = _standing(read, up, seed, shape, name)
+    return subject if read is None else read.transform_one(subject)
 
 
 def _fit(blank: Model, method: Method, inputs: dict[Item, Any]) -> Model:
     X, y = list(inputs.values()), [item.label for item in inputs]
     represent = None if method.represent is None else clone(method.represent)
     X = X if represent is None else represent.fit_transform(X, y)
-    classifier = clone(method.classifier).fit(X, y)
+    classifier = resumable(method).classifier.fit(X, y)
+    own = method.classifier.get_params()  # A model file must not hold a path on this machine.
+    classifier.set_params(**{k: v for k, v in own.items() if k.endswith("checkpoints")})
     return replace(blank, represent=represent, classifier=classifier)
 
 

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from geoclass.data.dataset import Dataset, Item
-from geoclass.experiments.cache import make_clouds
+from geoclass.experiments.cache import make_sides
 from geoclass.experiments.protocols import BUDGETS, PROTOCOLS, check_choice, split
 from geoclass.features.base import MeshTransformer
 
@@ -39,7 +39,7 @@ def practice_items(dataset: Dataset) -> tuple[list[Item], list[Item]]:
 
 def practice_clouds(dataset: Dataset, protocol: str = "official") -> tuple[Clouds, Clouds]:
     """Return the same objects as clouds: 2,048 surface points, or under `thesis` the vertices."""
-    training, validation = (Clouds(*_read(items, protocol)) for items in practice_items(dataset))
+    training, validation = (Clouds(*side) for side in _read(dataset, protocol))
     return training, validation
 
 
@@ -47,11 +47,15 @@ def practice_meshes(
     dataset: Dataset, read: MeshTransformer, protocol: str = "official"
 ) -> tuple[Examples, Examples]:
     """Return the same objects as `read` represents their normalised meshes."""
-    training, validation = (_read(items, protocol, read) for items in practice_items(dataset))
+    training, validation = _read(dataset, protocol, read)
     return training, validation
 
 
-def _read(items: list[Item], protocol: str, read: MeshTransformer | None = None) -> Examples:
+def _read(dataset: Dataset, protocol: str, read: MeshTransformer | None = None) -> list[Examples]:
     check_choice("protocol", protocol, PROTOCOLS)
-    inputs = make_clouds(dict.fromkeys(items, 1), PROTOCOLS[protocol], 0, read).value
-    return Examples(items, inputs, np.array([item.label for item in items]))
+    sides = practice_items(dataset)
+    made = make_sides([dict.fromkeys(items, 1) for items in sides], PROTOCOLS[protocol], 0, read)
+    return [
+        Examples(items, inputs.value, np.array([item.label for item in items]))
+        for items, inputs in zip(sides, made, strict=True)
+    ]

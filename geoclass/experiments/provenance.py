@@ -44,6 +44,6 @@ def _commit() -> str | None:
         return None
     commit, changes = (
         subprocess.run(["git", *words], cwd=PACKAGE, capture_output=True, text=True).stdout.strip()
-        for words in (["rev-parse", "HEAD"], ["status", "--porcelain", "."])
+        for words in (["rev-parse", "HEAD"], ["--no-optional-locks", "status", "--porcelain", "."])
     )
     return f"{commit}-modified" if changes else commit or None

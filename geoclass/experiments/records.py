@@ -5,6 +5,8 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
+from filelock import FileLock
+
 from geoclass.storage import atomic
 
 FORMAT = 1
@@ -47,20 +49,31 @@ def book_results(data: str = "modelnet10") -> Path:
     raise ValueError(f"there is no folder 'book' in {Path.cwd()} or above it")
 
 
-def write_record(record: Record, out: Path | str) -> Path:
-    """Store a record and return the file. A validation run adds a line to `validation.jsonl`."""
-    if record["scored_on"] == "validation":
-        path = Path(out) / record["data"] / "validation.jsonl"
-        path.parent.mkdir(parents=True, exist_ok=True)
-        brief = {
-            key: value for key, value in record.items() if key not in ("labels", "predictions")
-        }
-        with path.open("a", encoding="utf-8") as file:
-            file.write(json.dumps(brief) + "\n")
-        return path
-    return write_json(
-        record, record_path(out, record["data"], record["protocol"], record["method"])
-    )
+def write_record(record: Record, out: Path | str, overwrite: bool = False) -> Path:
+    """Store a run's or a study's record and return the file. Without `overwrite`, `protect` it.
+
+    A validation run adds a line to `validation.jsonl` instead.
+    """
+    folder = Path(out) / record["data"]
+    folder.mkdir(parents=True, exist_ok=True)
+    with FileLock(folder / ".lock"):  # Another notebook may be about to write here too.
+        if record.get("scored_on") == "validation":
+            return _add_trial(record, folder / "validation.jsonl")
+        if study := record.get("study"):
+            path = record_path(out, record["data"], "studies", study)
+        else:
+            path = record_path(out, record["data"], record["protocol"], record["method"])
+        if not overwrite:
+            protect(path, record)
+        return write_json(record, path, indent=None if study else 1)
+
+
+def _add_trial(record: Record, path: Path) -> Path:
+    brief = {key: value for key, value in record.items() if key not in ("labels", "predictions")}
+    lines = path.read_bytes().splitlines() if path.exists() else []
+    with atomic(path) as partial:
+        partial.write_bytes(b"\n".join([*lines, json.dumps(brief).encode(), b""]))
+    return path
 
 
 def write_json(record: Record, path: Path, indent: int | None = 1) -> Path:
@@ -70,17 +83,35 @@ def write_json(record: Record, path: Path, indent: int | None = 1) -> Path:
     return path
 
 
-def protect(path: Path, conditions: dict[str, Any]) -> None:
-    """Raise a ValueError if the file holds a full record that was made under other conditions."""
-    if not path.exists():
+def protect(path: Path, new: Record) -> None:
+    """Raise a ValueError if the file holds a full record that was made under other conditions.
+
+    `new` is the record to come, or what is known of it so far.
+    """
+    if not path.exists() or (old := read_record(path)).get("budget") != "full":
         return
-    old = read_record(path)
-    differences = [key for key, value in conditions.items() if old[key] != value]
-    if old["budget"] == "full" and differences:
+    before, after = _conditions(old), _conditions(new)
+    differences = [key for key in before if key in after and before[key] != after[key]]
+    if "settings" in old and "settings" in new:  # A later release may add settings.
+        differences += [
+            f"setting {name}"
+            for name, value in old["settings"].items()
+            if json.dumps(value) != json.dumps(new["settings"].get(name, "absent"))
+        ]
+    if differences:
+        named = ["budget"] if "budget" in differences else differences[:3]
         raise ValueError(
-            f"{path} holds a full run with another {' and '.join(differences)}; "
+            f"{path} holds a full run with another {' and '.join(named)}; "
             "choose another folder with --out, or replace it with --overwrite"
         )
+
+
+def _conditions(record: Record) -> dict[str, Any]:
+    keys = ("budget", "seed", "validate", "fingerprint", "title", "definition")
+    known = {key: record.get(key) for key in keys}
+    known["device"] = record.get("hardware", {}).get("device")
+    known["number of objects"] = record.get("objects")
+    return {key: value for key, value in known.items() if value is not None}
 
 
 def read_record(path: Path | str) -> Record:

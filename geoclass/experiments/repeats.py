@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike
 from sklearn.base import clone
 
 from geoclass.data.dataset import Item
+from geoclass.data.download import cache_dir
 from geoclass.experiments.cache import cached
 from geoclass.experiments.protocols import Budget
 from geoclass.experiments.scores import RESAMPLES, interval, resampled_mean
@@ -42,16 +43,18 @@ def repeat(
 ) -> dict[str, list[Any]]:
     """Train once with each seed. Return each run's outcomes, `right`, and its `seconds`.
 
-    Every run is kept in the cache, so a study that is interrupted loses one run at most.
+    Every run is kept in the cache, and one that is interrupted resumes from its last epoch.
     """
     y, truth = [item.label for item in train], [item.label for item in test]
     key = content_key((X, y, X_test, truth), classifier, ("models/", "experiments/repeats"))
 
-    def run(seed: int) -> str:
-        return to_text(clone(classifier).set_params(seed=seed).fit(X, y).predict(X_test) == truth)
+    def run(seed: int) -> tuple[str, float]:
+        model = clone(classifier).set_params(seed=seed, checkpoints=cache_dir() / "checkpoints")
+        right = to_text(model.fit(X, y).predict(X_test) == truth)
+        return right, round(sum(entry["seconds"] for entry in model.curve_), 1)
 
-    runs = [cached(f"{key} {seed}", partial(run, seed)) for seed in SEEDS]
-    return {"right": [r.value for r in runs], "seconds": [round(r.seconds, 1) for r in runs]}
+    runs = [cached(f"{key} {seed}", partial(run, seed)).value for seed in SEEDS]
+    return {"right": [right for right, _ in runs], "seconds": [seconds for _, seconds in runs]}
 
 
 def describe(train: Sequence[Item], test: Sequence[Item]) -> dict[str, Any]:

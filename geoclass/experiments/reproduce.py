@@ -6,9 +6,10 @@ from typing import Any
 
 from geoclass.data.dataset import Dataset
 from geoclass.experiments.methods import METHODS
+from geoclass.experiments.planning import check_choices, plan
 from geoclass.experiments.published import THESIS_TABLE
 from geoclass.experiments.records import Record, Records, protect, record_path, write_record
-from geoclass.experiments.run import check_choices, run
+from geoclass.experiments.run import run
 
 
 def reproduce(
@@ -36,7 +37,7 @@ def reproduce(
         check_choices(method, protocol, budget, seed)
         METHODS[method].with_settings(**(settings or {}))
         if out is not None and not (overwrite or validate):
-            conditions = {"budget": budget, "seed": seed, "fingerprint": dataset.fingerprint}
+            conditions = plan(dataset, method, budget, seed, device)[1]
             protect(record_path(out, dataset.name, protocol, method), conditions)
     if out is not None:
         (Path(out) / dataset.name).mkdir(parents=True, exist_ok=True)
@@ -46,7 +47,7 @@ def reproduce(
     for method in methods:
         records[method] = run(dataset, method, protocol, budget, settings=settings, **options)
         if out is not None:
-            write_record(records[method], out)
+            write_record(records[method], out, overwrite)
         if report:
             report(records[method])
     return records

@@ -3,13 +3,12 @@
 from importlib import import_module
 from pathlib import Path
 
-import joblib
-
 from geoclass.data.dataset import Dataset
 from geoclass.experiments.protocols import BUDGETS, check_choice
 from geoclass.experiments.provenance import provenance
-from geoclass.experiments.records import FORMAT, Record, protect, record_path, write_json
+from geoclass.experiments.records import FORMAT, Record, protect, record_path, write_record
 from geoclass.models.devices import choose_device
+from geoclass.progress import on_workers
 
 # Each is a module of `studies`, with a ``measure(dataset, budget, validate, device)``.
 STUDIES = ("selections", "overlap", "vertices", "ablation", "frames")
@@ -34,16 +33,16 @@ def run_study(
     check_choice("budget", budget, BUDGETS)
     device = str(choose_device(device))
     conditions = {"budget": budget, "validate": validate, "fingerprint": dataset.fingerprint}
-    path = None if out is None else record_path(out, dataset.name, "studies", name)
-    if path and not overwrite:
-        protect(path, conditions)
-    if path:  # A folder that cannot be made should not show only after the work.
-        path.parent.mkdir(parents=True, exist_ok=True)
     record = {"format": FORMAT, "study": name, "data": dataset.name, **conditions}
     record |= provenance(device)
+    if out is not None:  # Refuse now, not after the work.
+        path = record_path(out, dataset.name, "studies", name)
+        if not overwrite:
+            protect(path, record)
+        path.parent.mkdir(parents=True, exist_ok=True)
     study = import_module(f"geoclass.experiments.studies.{name}")
-    with joblib.parallel_config(n_jobs=-1):
+    with on_workers():
         record |= study.measure(dataset, BUDGETS[budget], validate, device)
-    if path:
-        write_json(record, path, indent=None)
+    if out is not None:
+        write_record(record, out, overwrite)
     return record

@@ -2,24 +2,33 @@
 
 import hashlib
 import io
-from http.server import BaseHTTPRequestHandler, HTTPServer
-from threading import Thread
+from concurrent.futures import ThreadPoolExecutor
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from threading import Event, Thread
 from zipfile import ZipFile
 
 import pooch
 import pytest
 
-from geoclass.data.download import ARCHIVES, TERMS, cache_dir
+from geoclass.data import download
+from geoclass.data.download import ARCHIVES, TERMS, cache_dir, fetch_archive
 from geoclass.data.sources import load_dataset
 
 
 class Handler(BaseHTTPRequestHandler):
     def do_GET(self):
-        self.server.requests += 1
-        self.send_response(self.server.status)
-        self.send_header("Content-Length", len(self.server.body))
+        """Send at most `cut` bytes. Then hang up or, if told to `stall`, fall silent."""
+        server = self.server
+        server.requests += 1
+        start = int(self.headers.get("Range", "bytes=0-")[6:-1]) if server.ranges else 0
+        status = 416 if start >= len(server.body) else 206 if start else server.status
+        self.send_response(status)
+        self.send_header("Content-Length", len(server.body[start:]))
         self.end_headers()
-        self.wfile.write(self.server.body[: self.server.cut])
+        server.starts.append(start)
+        self.wfile.write(server.body[start:][: server.cut])
+        if server.stall:
+            server.done.wait()
 
     def log_message(self, *arguments):
         """Keep the server's log out of the captured output."""
@@ -29,8 +38,10 @@ class Handler(BaseHTTPRequestHandler):
 def server(tmp_path, monkeypatch):
     with ZipFile(content := io.BytesIO(), "w") as archive:
         archive.writestr("ModelNet/bed/train/bed_0001.off", "OFF1 0 0\n1 2 3\n")
-    with HTTPServer(("127.0.0.1", 0), Handler) as server:
+        archive.writestr("ModelNet/README.txt", "Some words.\n" * 25_000)
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
         server.body, server.status, server.cut, server.requests = content.getvalue(), 200, None, 0
+        server.ranges, server.stall, server.starts, server.done = True, False, [], Event()
         url = f"http://127.0.0.1:{server.server_port}/ModelNet.zip"
         for name in ARCHIVES:
             monkeypatch.setitem(ARCHIVES, name, (url, hashlib.sha256(server.body).hexdigest()))
@@ -38,6 +49,7 @@ def server(tmp_path, monkeypatch):
         monkeypatch.setenv("no_proxy", "127.0.0.1")
         Thread(target=server.serve_forever, args=[0.01]).start()
         yield server
+        server.done.set()
         server.shutdown()
 
 
@@ -45,8 +57,7 @@ def server(tmp_path, monkeypatch):
 def test_downloads_once_after_the_terms(server, capsys, name):
     dataset = load_dataset(name)
     assert (dataset.name, dataset["bed_0001"].load().vertices.tolist()) == (name, [[1, 2, 3]])
-    printed = capsys.readouterr().err
-    assert printed.index(TERMS) < printed.index("100%")
+    assert capsys.readouterr().err.startswith(TERMS)
     assert load_dataset(name).fingerprint == dataset.fingerprint
     assert (server.requests, capsys.readouterr()) == (1, ("", ""))
 
@@ -61,11 +72,45 @@ def test_a_damaged_copy_is_downloaded_again(server):
     ("setting", "value", "cause"),
     [("body", b"other", "SHA256"), ("status", 404, "404"), ("cut", 20, "IncompleteRead|SHA256")],
 )
-def test_a_failed_download_leaves_nothing_behind(server, setting, value, cause):
+def test_a_failed_download_leaves_no_zip(server, setting, value, cause):
     setattr(server, setting, value)
-    with pytest.raises(ValueError, match=f"(?s)could not download modelnet10.*({cause})"):
+    with pytest.raises(ValueError, match=f"could not download modelnet10.*({cause})"):
         load_dataset("modelnet10")
-    assert not list((cache_dir() / "downloads").iterdir())
+    assert not list((cache_dir() / "downloads").glob("*.zip"))
+
+
+@pytest.mark.parametrize("stall", [False, True])
+def test_a_connection_that_drops_or_stalls_is_taken_up_again(server, monkeypatch, stall):
+    monkeypatch.setattr(download, "PATIENCE", 0.5)
+    server.cut, server.stall = 2**17, stall
+    assert fetch_archive("modelnet10").read_bytes() == server.body
+    assert server.starts == [0, 2**17, 2**18]
+
+
+def test_a_server_that_stays_silent_is_given_up(server, monkeypatch):
+    monkeypatch.setattr(download, "PATIENCE", 0.1)
+    server.cut, server.stall = 0, True
+    with pytest.raises(ValueError, match=r"timed out.*Try again"):
+        fetch_archive("modelnet10")
+
+
+@pytest.mark.parametrize(
+    ("kept", "ranges", "starts"),
+    [("half", True, [999]), ("half", False, [0]), ("zeros", True, [999, 0]), ("all", True, None)],
+)
+def test_what_a_killed_download_left_is_used_if_sound(server, kept, ranges, starts):
+    left = {"half": server.body[:999], "zeros": bytes(999), "all": server.body}[kept]
+    (partial := cache_dir() / "downloads/modelnet10.partial").parent.mkdir()
+    partial.write_bytes(left)
+    server.ranges = ranges
+    assert fetch_archive("modelnet10").read_bytes() == server.body
+    assert server.starts == (starts or [len(left)]) and not partial.exists()
+
+
+def test_several_readers_share_one_download(server):
+    with ThreadPoolExecutor(3) as pool:
+        assert len(set(pool.map(fetch_archive, ["modelnet10"] * 3))) == 1
+    assert server.requests == 1
 
 
 def test_with_the_server_down_only_the_cache_serves(server):

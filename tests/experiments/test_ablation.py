@@ -5,10 +5,11 @@ import numpy as np
 import pytest
 
 from geoclass.experiments.methods import METHODS
+from geoclass.experiments.planning import plain_settings
 from geoclass.experiments.protocols import BUDGETS, PROTOCOLS, split
 from geoclass.experiments.records import read_record
 from geoclass.experiments.repeats import to_text
-from geoclass.experiments.run import plain_settings, run
+from geoclass.experiments.run import run
 from geoclass.experiments.studies import ablation
 from geoclass.experiments.study import run_study
 from geoclass.features.geometric import BLOCKS

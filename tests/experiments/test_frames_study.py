@@ -5,8 +5,9 @@ import numpy as np
 import pytest
 
 from geoclass.experiments.methods import METHODS
+from geoclass.experiments.planning import plain_settings
 from geoclass.experiments.records import read_record
-from geoclass.experiments.run import plain_settings, run
+from geoclass.experiments.run import run
 from geoclass.experiments.study import run_study
 from geoclass.features.upright import Upright
 

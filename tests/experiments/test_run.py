@@ -1,16 +1,24 @@
 import json
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
+import joblib
 import pytest
+from sklearn.dummy import DummyClassifier
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import FunctionTransformer
 
 from geoclass import FeatureMatrix
+from geoclass.data.dataset import Dataset
+from geoclass.experiments.fitting import train_model
 from geoclass.experiments.methods import METHODS, Method
 from geoclass.experiments.protocols import BUDGETS, PROTOCOLS, Budget, split
-from geoclass.experiments.records import read_record, read_records, read_trials
+from geoclass.experiments.records import read_record, read_records, read_trials, write_record
 from geoclass.experiments.reproduce import reproduce
 from geoclass.experiments.run import run
 from geoclass.experiments.tables import trials_table
+from geoclass.models import training
 
 
 @pytest.fixture(autouse=True)
@@ -80,3 +88,81 @@ def test_what_is_not_a_record_is_refused_by_name(tmp_path, text):
     (tmp_path / "odd.json").write_text(text)
     with pytest.raises(ValueError, match=r"odd\.json is not a record"):
         read_record(tmp_path / "odd.json")
+
+
+def guesser(title="Guess", strategy="uniform", scale=1):
+    sizes = FunctionTransformer(lambda X: [[scale * len(x)] for x in X])
+    return Method(title, sizes, make_pipeline(DummyClassifier(strategy=strategy)))
+
+
+@pytest.mark.parametrize(
+    ("change", "named"),
+    [({"title": "Other"}, "title"), ({"strategy": "prior"}, "strategy"), ({"scale": 2}, "defin")],
+)
+def test_a_changed_method_does_not_replace_a_full_record(few, tmp_path, monkeypatch, change, named):
+    def go(method):
+        monkeypatch.setitem(METHODS, "mine", method)
+        with joblib.parallel_config(n_jobs=1):
+            return reproduce(few, budget="full", only="mine", out=tmp_path)["mine"]
+
+    # The seed reaches a step within a pipeline too.
+    assert go(guesser())["predictions"] == (last := go(guesser()))["predictions"]
+    with pytest.raises(ValueError, match=f"holds a full run with another .*{named}"):
+        go(guesser(**change))
+    assert read_record(tmp_path / "few/thesis/mine.json") == last
+
+
+@pytest.mark.parametrize(
+    "change", [{"budget": "quick"}, {"hardware": {"device": "mps"}}, {"objects": {"train": 3}}]
+)
+def test_a_full_record_is_protected_up_to_the_moment_of_writing(tmp_path, change):
+    full = {"format": 1, "data": "d", "protocol": "p", "method": "m", "budget": "full"}
+    full |= {"hardware": {"device": "cpu"}, "objects": {"train": 9}, "settings": {"k": (1, 2)}}
+    path = write_record(full, tmp_path)
+    write_record(full | {"settings": {"k": (1, 2), "added later": 0}}, tmp_path)
+    before = path.read_bytes()
+    with pytest.raises(ValueError, match="holds a full run"):
+        write_record(read_record(path) | change, tmp_path)
+    assert path.read_bytes() == before
+
+
+def test_trials_that_are_written_at_once_are_all_kept(tmp_path):
+    trial = {"format": 1, "data": "d", "scored_on": "validation"}
+    with ThreadPoolExecutor(4) as pool:
+        [path] = set(pool.map(lambda i: write_record(trial | {"seed": i}, tmp_path), range(12)))
+    assert sorted(trial["seed"] for trial in read_trials(path)) == list(range(12))
+
+
+@pytest.mark.parametrize("protocol", ["thesis", "official"])
+@pytest.mark.parametrize("side", ["train", "test"])
+def test_a_class_may_have_a_single_object(few, protocol, side):
+    lone = replace(few["bathtub_0069"], split=side)
+    dataset = Dataset("lone", [lone, *(item for item in few if item.label != "bathtub")])
+    record = run(dataset, "feature-matrix", protocol, n_jobs=1)
+    assert (lone.name in record["labels"]) == ((protocol, side) == ("official", "test"))
+    assert record["objects"]["train"] + record["objects"]["scored"] == len(dataset)
+
+
+def test_an_interrupted_training_resumes_to_the_same_model(few, tmp_path, monkeypatch):
+    def go():
+        settings = {"epochs": 3, "max_points": 16}
+        return train_model(few, "poster", turns=False, device="cpu", settings=settings, n_jobs=1)
+
+    def rate(recipe, fraction, rate=training.Recipe.rate):
+        if fraction > stop:
+            raise KeyboardInterrupt
+        fractions.append(fraction)
+        return rate(recipe, fraction)
+
+    monkeypatch.setattr(training.Recipe, "rate", rate)
+    fractions, stop = [], 1
+    unbroken, steps = go(), len(fractions)
+    monkeypatch.setenv("GEOCLASS_CACHE", str(tmp_path / "another"))
+    fractions, stop = [], 0.6
+    with pytest.raises(KeyboardInterrupt):
+        go()
+    stop = 1
+    resumed = go()
+    assert len(fractions) == steps and resumed.classifier.checkpoints is None
+    chair = few["chair_0082"].load()
+    assert resumed.classify(chair).probabilities == unbroken.classify(chair).probabilities

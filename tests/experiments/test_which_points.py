@@ -11,10 +11,10 @@ from scipy.stats import hypergeom
 
 from geoclass.experiments import repeats
 from geoclass.experiments.methods import Method
+from geoclass.experiments.planning import plain_settings
 from geoclass.experiments.protocols import Budget
 from geoclass.experiments.records import read_record
 from geoclass.experiments.repeats import estimate, resampled_runs, to_table
-from geoclass.experiments.run import plain_settings
 from geoclass.experiments.scores import resampled_mean
 from geoclass.experiments.studies import overlap, selections, vertices
 from geoclass.features.orders import RULES, hull_layers

@@ -10,8 +10,8 @@ from geoclass.data.furniture.catalog import running_chair
 from geoclass.data.sampling import normalize, sample_surface
 from geoclass.data.solids import cube, sphere, torus
 from geoclass.experiments.methods import METHODS
+from geoclass.experiments.planning import plain_settings
 from geoclass.experiments.records import outcomes, read_record, read_trials
-from geoclass.experiments.run import plain_settings
 from geoclass.features.whole_shape import CURVE_RADII, WholeShape, layout, standard_points
 
 RESULTS = Path(__file__).parents[2] / "book/results/modelnet10"

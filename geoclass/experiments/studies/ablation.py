@@ -14,11 +14,11 @@ from sklearn.base import clone
 from sklearn.neighbors import KNeighborsClassifier
 
 from geoclass.data.dataset import Dataset, Item
-from geoclass.experiments.cache import make_clouds, make_features
+from geoclass.experiments.cache import make_features, make_sides
 from geoclass.experiments.methods import METHODS
+from geoclass.experiments.planning import plain_settings
 from geoclass.experiments.protocols import PROTOCOLS, Budget, copies, split
 from geoclass.experiments.repeats import describe, to_text
-from geoclass.experiments.run import plain_settings
 from geoclass.features.geometric import BLOCKS, LEVEL_BLOCKS, SURFACE_BLOCKS, GeometricFeatures
 from geoclass.geometry.slices import MEASURES
 from geoclass.models.kernel import KernelClassifier
@@ -143,7 +143,7 @@ def _two_classes(
 
 
 def _problem(features: Any, train: list[Item], test: list[Item], protocol: str) -> Problem:
-    clouds = [make_clouds(copies(side, None), PROTOCOLS[protocol], 0) for side in (train, test)]
+    clouds = make_sides([copies(train, None), copies(test, None)], PROTOCOLS[protocol], 0)
     y, truth = ([item.label for item in side] for side in (train, test))
     _, X, X_test = make_features(features, clouds[0], clouds[1], y).value
     return Problem(X, y, X_test, truth)

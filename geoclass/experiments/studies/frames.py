@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from geoclass.data.dataset import Dataset, Item
-from geoclass.experiments.cache import make_clouds
+from geoclass.experiments.cache import make_sides
 from geoclass.experiments.protocols import PROTOCOLS, Budget, split
 from geoclass.features.upright import Placement, Upright, turned
 from geoclass.geometry.rotations import CUBE, frame_angles, rotation_between, tilt_angles
@@ -22,8 +22,8 @@ def measure(dataset: Dataset, budget: Budget, validate: bool, device: str) -> di
     "guesses" are the classes that `Upright` guesses on its way.
     """
     train, test = split(dataset, PROTOCOLS["rotated"], budget, validate)
-    X, X_test, y = _clouds(train, "rotated"), _clouds(test, "rotated"), [i.label for i in train]
-    truth = np.array(list(map(rotation_between, X_test, _clouds(test, "official"))))
+    (X, X_test), y = _clouds("rotated", train, test), [item.label for item in train]
+    truth = np.array(list(map(rotation_between, X_test, *_clouds("official", test))))
     upright = Upright()
     fitted, placed = upright.fit_place(X, y), upright.place(X_test)
     known, found = _ways(X, fitted), _ways(X_test, placed)
@@ -47,8 +47,9 @@ def measure(dataset: Dataset, budget: Budget, validate: bool, device: str) -> di
     }
 
 
-def _clouds(items: list[Item], protocol: str) -> list[np.ndarray]:
-    return make_clouds(dict.fromkeys(items, 1), PROTOCOLS[protocol], 0).value
+def _clouds(protocol: str, *sides: list[Item]) -> list[list[np.ndarray]]:
+    made = make_sides([dict.fromkeys(side, 1) for side in sides], PROTOCOLS[protocol], 0)
+    return [side.value for side in made]
 
 
 def _ways(X: list[np.ndarray], placement: Placement) -> dict[str, np.ndarray]:

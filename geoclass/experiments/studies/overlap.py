@@ -18,11 +18,11 @@ from geoclass.data.dataset import Dataset
 from geoclass.data.download import cache_dir
 from geoclass.data.furniture.catalog import running_chair
 from geoclass.data.sampling import normalize, sample_surface
-from geoclass.experiments.cache import make_clouds
+from geoclass.experiments.cache import make_sides
 from geoclass.experiments.methods import POINTNET, Method
+from geoclass.experiments.planning import plain_settings
 from geoclass.experiments.protocols import PROTOCOLS, Budget, copies, split
 from geoclass.experiments.repeats import describe, to_text, within
-from geoclass.experiments.run import plain_settings
 from geoclass.experiments.studies.selections import SHAPING, SIZES, Orders, ordered_clouds
 from geoclass.features.orders import RULES
 from geoclass.models.critical import point_features
@@ -44,7 +44,7 @@ def measure(dataset: Dataset, budget: Budget, validate: bool, device: str) -> di
     per_class = math.ceil(PER_CLASS * budget.epoch_share)
     budget = replace(budget, test_per_class=min(per_class, budget.test_per_class or per_class))
     train, test = split(dataset, PROTOCOLS["official"], budget, validate)
-    X = make_clouds(copies(train, None), PROTOCOLS["official"], seed=0).value
+    X = make_sides([copies(train, None), copies(test, None)], PROTOCOLS["official"], 0)[0].value
     y, truth = [item.label for item in train], [item.label for item in test]
 
     trained = within(budget, BRIEF_POINTNET, device)

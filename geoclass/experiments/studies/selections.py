@@ -13,9 +13,9 @@ from geoclass.data.dataset import Dataset, Item
 from geoclass.data.sampling import object_rng
 from geoclass.experiments.cache import cached, make_clouds
 from geoclass.experiments.methods import METHODS, Method
+from geoclass.experiments.planning import plain_settings
 from geoclass.experiments.protocols import PROTOCOLS, Budget, copies, split
 from geoclass.experiments.repeats import SEEDS, SMALL, describe, repeat, within
-from geoclass.experiments.run import plain_settings
 from geoclass.features.orders import RULES, point_orders
 from geoclass.progress import parallel_map, progress
 from geoclass.storage import content_key
@@ -32,7 +32,8 @@ def measure(dataset: Dataset, budget: Budget, validate: bool, device: str) -> di
     train, test = split(dataset, PROTOCOLS["official"], budget, validate)
     classifier = within(budget, SMALL, device)
     sizes = [k for k in SIZES if k <= classifier.max_points]
-    sides = [ordered_clouds(items, max(sizes)) for items in (train, test)]
+    both = ordered_clouds(train + test, max(sizes))
+    sides = both[: len(train)], both[len(train) :]
     runs: dict[str, dict[str, Any]] = {rule: {} for rule in RULES}
     for k, rule in progress([(k, rule) for k in sizes for rule in RULES], "selections"):
         X, X_test = (np.array([S[o[rule][:k]] for S, o in side], np.float32) for side in sides)

@@ -12,11 +12,11 @@ from numpy.typing import ArrayLike
 from sklearn.base import clone
 
 from geoclass.data.dataset import Dataset
-from geoclass.experiments.cache import make_clouds, make_features
+from geoclass.experiments.cache import make_features, make_sides
 from geoclass.experiments.methods import METHODS, Method
+from geoclass.experiments.planning import plain_settings
 from geoclass.experiments.protocols import PROTOCOLS, Budget, copies, split
 from geoclass.experiments.repeats import SEEDS, SMALL, describe, repeat, within
-from geoclass.experiments.run import plain_settings
 
 SOURCES = {"vertices": "thesis", "surface": "official"}  # The protocol that makes each cloud.
 SELECTION = METHODS["alpha-curvature-2d"].represent
@@ -29,7 +29,7 @@ def measure(dataset: Dataset, budget: Budget, validate: bool, device: str) -> di
     classifier = within(budget, CLASSIFIER, device)
     runs, sizes = {}, {}
     for source, protocol in SOURCES.items():
-        known, new = (make_clouds(copies(s, None), PROTOCOLS[protocol], 0) for s in (train, test))
+        known, new = make_sides([copies(train, None), copies(test, None)], PROTOCOLS[protocol], 0)
         _, X, X_test = make_features(SELECTION, known, new, [item.label for item in train]).value
         runs[source] = {
             "whole": repeat(classifier, known.value, train, new.value, test),
