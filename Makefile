@@ -6,7 +6,7 @@ READY := .venv/.installed
 IN_VENV := PATH="$(CURDIR)/$(BIN):$$PATH" JUPYTER_PREFER_ENV_PATH=1
 QUIET := $(IN_VENV) TQDM_DISABLE=1
 
-.PHONY: book test lab student notebooks pins
+.PHONY: book test test-oldest test-newest test-wheel lab student notebooks pins
 
 book: $(READY)
 	$(QUIET) $(BIN)/jupyter-book build . --all -nW --keep-going
@@ -19,6 +19,21 @@ test: $(READY)
 	GEOCLASS_DATA=furniture $(QUIET) $(BIN)/pytest --nbval --nbval-current-env notebooks/*.ipynb
 	GEOCLASS_DATA=furniture $(MAKE) book
 	$(IN_VENV) $(BIN)/pytest tests/browser
+
+# pytest on the oldest or the newest versions that pyproject.toml admits. Needs uv.
+test-oldest: VERSIONS := --python 3.11 --resolution lowest-direct
+test-newest: VERSIONS := --python 3.14
+test-oldest test-newest:
+	uv run $(VERSIONS) --isolated --no-project --with-editable '.[book,test]' python -m pytest
+
+# The command, installed alone from a wheel built from the sdist, in another folder. Needs uv.
+test-wheel:
+	uv build --clear --out-dir _build/dist
+	folder=$$(mktemp -d) && trap 'rm -rf "$$folder"' EXIT && cd "$$folder" && \
+	uv venv --python '>=3.11,<3.15' && uv pip install --python .venv "$(CURDIR)"/_build/dist/*.whl && \
+	.venv/bin/python -c 'import trimesh; trimesh.creation.box().export("box.obj")' && \
+	.venv/bin/geoclass classify box.obj && \
+	GEOCLASS_CACHE=cache .venv/bin/geoclass reproduce --data furniture
 
 lab: $(READY)
 	$(IN_VENV) $(BIN)/jupyter lab --notebook-dir=. notebooks/01_shapes.ipynb
@@ -39,7 +54,7 @@ pins:
 		--python-version 3.11 --no-annotate --custom-compile-command "make pins" -q -o pins.txt
 
 $(READY): pyproject.toml pins.txt
-	@$(PYTHON) -c 'import sys; sys.exit("geoclass needs Python 3.11 or newer: make PYTHON=python3.11" if sys.version_info < (3, 11) else 0)'
+	@$(PYTHON) -c 'import sys; sys.exit(0 if (3, 11) <= sys.version_info < (3, 15) else "geoclass needs Python 3.11 to 3.14: try make PYTHON=python3.14")'
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --constraint pins.txt --editable '.[book,test]'
 	touch $@

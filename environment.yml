@@ -15,7 +15,7 @@ dependencies:
   - pillow>=10.1
   - plotly>=6.1
   - pooch>=1.8
-  - psutil>=5.9
+  - psutil>=6.0
   - py-cpuinfo>=9.0
   - requests>=2.31
   - scikit-image>=0.25

@@ -58,7 +58,8 @@ def test_the_conda_environment_matches_pyproject():
     listed = [Requirement(text) for text in conda + pip["pip"] if not text.startswith("-")]
     found = {renamed.get(r.name, r.name): r.specifier for r in listed}
     assert found.pop("distributed") == found["dask"]
-    del found["python"], found["pip"]
+    assert found.pop("python") == PROJECT["requires-python"]
+    del found["pip"]
     assert found == {r.name: r.specifier for r in REQUIRED}
 
 

@@ -28,7 +28,7 @@ MENTORS_ONLY = {"teaching.md", "meetings.md"}
 README = """\
 # Classifying 3D Objects with Geometry and Deep Learning
 
-This is the student copy: the book's notebooks, without solutions. With Python 3.11 or newer, run
+This is the student copy: the book's notebooks, without solutions. With Python 3.11 to 3.14, run
 `make lab` here, and choose *Run All Cells* from JupyterLab's *Run* menu. For conda and Windows, see
 [Installing](book/install.md).
 """
