@@ -1,10 +1,12 @@
 """From a mesh to a point cloud: its distinct vertices, or a uniform sample of its surface."""
 
 import hashlib
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from geoclass.data.areas import has_area, scaled_areas, submesh
 from geoclass.data.points import as_points
 from geoclass.data.shape import Shape
 
@@ -36,26 +38,43 @@ def normalize(points: ArrayLike) -> np.ndarray:
     points = as_points(points)
     if len(points) == 0:
         raise ValueError("cannot normalize a cloud with no points")
-    centred = points - (points.min(axis=0) / 2 + points.max(axis=0) / 2)
-    if not centred.any():
-        return centred
-    centred /= np.abs(centred).max()  # The squares below then neither overflow nor vanish.
-    return centred / np.linalg.norm(centred, axis=1).max()
+    centred = points.T.copy()  # With a row for each coordinate, the steps below are much faster.
+    centred -= (centred.min(axis=1) / 2 + centred.max(axis=1) / 2)[:, None]
+    if centred.any():
+        centred /= np.abs(centred).max()  # The squares below then neither overflow nor vanish.
+        centred /= np.linalg.norm(centred, axis=0).max()
+    return centred.T.copy()
 
 
 def normalize_shape(shape: Shape) -> Shape:
-    """Return the shape with its vertices normalised. A mesh loses those that no face uses.
+    """Return the shape with its vertices normalised. A mesh is placed by its surface alone.
 
-    >>> normalize_shape(Shape([[0, 0, 0], [9, 9, 9], [4, 0, 0], [2, 0, 0]], [[0, 2, 3]])).vertices
-    array([[-1.,  0.,  0.],
-           [ 1.,  0.,  0.],
-           [ 0.,  0.,  0.]])
+    So it loses the vertices that no face with area uses, and their faces. If no face has area,
+    each is kept as its longest side, to which rounding can lend none.
+
+    >>> mesh = Shape([[0, 0, 0], [9, 9, 9], [8, 0, 0], [0, 6, 0]], [[0, 2, 3], [0, 1, 1]])
+    >>> normalize_shape(mesh).vertices.tolist()
+    [[-0.8, -0.6, 0.0], [0.8, -0.6, 0.0], [-0.8, 0.6, 0.0]]
     """
-    if len(shape.faces) == 0:
-        return Shape(normalize(shape.vertices))
-    used = np.bincount(shape.faces.ravel(), minlength=len(shape.vertices)) > 0
-    new_index = np.cumsum(used) - 1
-    return Shape(normalize(shape.vertices[used]), new_index[shape.faces], shape.face_parts)
+    mesh = _trimmed(shape)
+    return replace(mesh, vertices=normalize(mesh.vertices))
+
+
+def in_unit_ball(shape: Shape) -> Shape:
+    """Normalise a shape, unless it already surrounds the origin and reaches just to radius 1.
+
+    So a shape that was normalised and then turned keeps its centre.
+
+    >>> in_unit_ball(Shape([[0, 0, 0], [8, 6, 0]])).vertices.tolist()
+    [[-0.8, -0.6, 0.0], [0.8, 0.6, 0.0]]
+    """
+    mesh = _trimmed(shape)
+    coordinates = mesh.vertices.T.copy().clip(-2, 2)
+    low, high = coordinates.min(axis=1).round(9), coordinates.max(axis=1).round(9)
+    radius = np.linalg.norm(coordinates, axis=0).max()
+    if abs(radius - 1) < 1e-9 and np.array_equal(np.sign(low), -np.sign(high)):
+        return mesh
+    return replace(mesh, vertices=normalize(mesh.vertices))
 
 
 def sample_surface(shape: Shape, n_points: int, seed: int | np.random.Generator) -> np.ndarray:
@@ -72,9 +91,7 @@ def sample_surface(shape: Shape, n_points: int, seed: int | np.random.Generator)
         raise ValueError(f"n_points must be at least 1, not {n_points}")
     if len(shape.faces) == 0:
         raise ValueError("cannot sample the surface of a point cloud: it has no faces")
-    A, B, C = shape.vertices.take(shape.faces.T, axis=0)
-    AB, AC = B - A, C - A
-    areas = np.linalg.norm(np.cross(AB, AC), axis=1) / 2
+    areas, _ = scaled_areas(shape)
     if not areas.any():
         raise ValueError("cannot sample the surface: every face has zero area")
 
@@ -83,7 +100,8 @@ def sample_surface(shape: Shape, n_points: int, seed: int | np.random.Generator)
     u, v = rng.random((2, n_points, 1))
     # (u, v) is uniform on a square, whose far half folds back onto the triangle.
     u, v = np.where(u + v > 1, (1 - u, 1 - v), (u, v))
-    return A[chosen] + u * AB[chosen] + v * AC[chosen]
+    A, B, C = shape.vertices.take(shape.faces[chosen].T, axis=0)
+    return A + u * (B - A) + v * (C - A)
 
 
 def object_rng(name: str, seed: int, *more_ints: int) -> np.random.Generator:
@@ -97,3 +115,19 @@ def object_rng(name: str, seed: int, *more_ints: int) -> np.random.Generator:
     """
     key = repr((str(name), *map(int, (seed, *more_ints))))
     return np.random.default_rng(int.from_bytes(hashlib.sha256(key.encode()).digest()))
+
+
+def _trimmed(shape: Shape) -> Shape:
+    """The faces among the surface's vertices. One without area may be what keeps it closed."""
+    is_real = has_area(shape)
+    if is_real.all():
+        return submesh(shape, is_real)
+    if is_real.any():
+        on_surface = np.zeros(len(shape.vertices), dtype=bool)
+        on_surface[shape.faces.compress(is_real, axis=0)] = True
+        a, b, c = on_surface.take(shape.faces.T)
+        return submesh(shape, a & b & c)
+    wire = submesh(shape, ~is_real)
+    corners = wire.vertices[wire.faces]
+    longest = np.abs(corners - np.roll(corners, 1, axis=1)).max(axis=2).argmax(axis=1)
+    return replace(wire, faces=np.take_along_axis(wire.faces, longest[:, None] - [1, 0, 0], axis=1))

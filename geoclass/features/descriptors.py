@@ -20,13 +20,14 @@ from geoclass.data.shape import Shape
 from geoclass.features.base import ObjectTransformer
 from geoclass.geometry.heat import heat_kernel_signature
 from geoclass.geometry.intrinsic import vertex_areas
+from geoclass.geometry.stitching import stitch
 
 TIMES = (0.001, 0.002, 0.004, 0.008, 0.016, 0.032, 0.064, 0.128, 0.256)
 HOTTEST = 6.0  # The last bin of the signature's logarithm. At area 1 that is never below 0.
 
 
 def heat_shape_descriptor(mesh: Shape, times: ArrayLike = TIMES, n_bins: int = 100) -> np.ndarray:
-    """Return a histogram of log h_t(p, p) for each time, with the mesh scaled to area 1.
+    """Return a histogram of log h_t(p, p) for each time, with the mesh stitched and of area 1.
 
     The result is (len(times), n_bins), and each row sums to 1. The bins' centres run evenly from
     0 to `HOTTEST`, and a vertex shares its area between the two nearest. The whole spectrum is
@@ -38,6 +39,7 @@ def heat_shape_descriptor(mesh: Shape, times: ArrayLike = TIMES, n_bins: int = 1
     """
     if n_bins < 2 or n_bins % 1:
         raise ValueError(f"a histogram needs a whole number of at least 2 bins, not {n_bins}")
+    mesh = stitch(mesh)
     areas = vertex_areas(mesh)
     area = areas.sum()
     signature = area * heat_kernel_signature(mesh, area * np.asarray(times))
@@ -87,7 +89,13 @@ class EigenFisher(TransformerMixin, BaseEstimator):
             raise ValueError("the descriptors are all the same, so they vary in no direction")
         k = min(self.n_eigen, len(rows) // 4, rows.shape[1])
         self.pca_ = PCA(k, svd_solver="full").fit(rows)
-        self.lda_ = LinearDiscriminantAnalysis().fit(self.pca_.transform(rows), labels)
+        eigen = self.pca_.transform(rows)
+        _, first, member = np.unique(labels, return_index=True, return_inverse=True)
+        if np.abs(eigen - eigen[first[member]]).max() < 1e-6 * eigen.std():
+            # No class varies, and Fisher's ratio would divide by 0. Give each a small, round blur.
+            blur = 0.1 * eigen.std() * np.vstack([np.eye(k), -np.eye(k)])
+            eigen, labels = np.vstack(eigen[first, None] + blur), labels[first].repeat(2 * k)
+        self.lda_ = LinearDiscriminantAnalysis().fit(eigen, labels)
         self.eigen_shapes_ = self.pca_.components_
         self.fisher_shapes_ = self.lda_.scalings_.T @ self.eigen_shapes_
         return self

@@ -11,9 +11,10 @@ from numpy.typing import ArrayLike
 from scipy.spatial.distance import cdist
 from sklearn.utils import gen_batches
 
+from geoclass.data.areas import face_areas, has_area, surface
 from geoclass.data.sampling import normalize_shape, sample_surface
 from geoclass.data.shape import Shape
-from geoclass.geometry.intrinsic import face_areas
+from geoclass.geometry.panorama import LEVEL
 
 RADII = (0.125, 0.25, 0.5, 1.0, 2.0)
 """The last ball holds the whole object."""
@@ -36,26 +37,29 @@ def face_features(mesh: Shape, faces: ArrayLike | None = None) -> np.ndarray:
     The other nine describe the points of the surface within r of the centre: the square root of
     their share of the area; their standard deviations along their principal axes, largest first,
     and along x and z; and their mean's offset from the centre. These lengths are divided by r.
+    A face without area has a table of zeros, and no bearing on the others.
 
     >>> from geoclass.data.solids import cube
     >>> face_features(cube()).shape
     (12, 18, 5)
     """
-    mesh = normalize_shape(mesh)
+    is_real, mesh = has_area(mesh), normalize_shape(surface(mesh))
     cloud = sample_surface(mesh, 2048, seed=0)
-    corners = mesh.vertices[mesh.faces]
-    index = np.arange(len(corners)) if faces is None else np.ravel(faces)
-    if index.dtype.kind not in "biu" or len(chosen := corners[index]) == 0:
+    index = np.arange(len(is_real)) if faces is None else np.ravel(faces)
+    if index.dtype.kind not in "biu" or len(is_real[index]) == 0:
         raise ValueError("choose at least one face, by integers or by a mask")
+    corners = mesh.vertices[mesh.faces]
+    chosen = corners[(is_real.cumsum() - 1)[index]]
     c, N = chosen.mean(axis=1), _normals(chosen)
     z = mesh.vertices[:, 2]
-    height = (c[:, 2] - z.min()) / (np.ptp(z) or 1)
+    height = (c[:, 2] - z.min()) / (np.ptp(z) if np.ptp(z) > LEVEL else np.inf)
     place = [height, np.abs(c[:, 0]), c[:, 1], np.linalg.norm(c, axis=1), np.abs(N[:, 0])]
     tables = np.empty((len(c), len(FEATURES), len(RADII)), dtype=np.float32)
     tables[:, :7] = np.column_stack([*place, N[:, 1:]])[:, :, None]
     for rows in gen_batches(len(c), 64):
         tables[rows, 7:9] = np.sqrt(_ray_lengths(c[rows], N[rows], corners))[:, :, None]
         tables[rows, 9:] = _neighbourhoods(c[rows], N[rows], cloud)
+    tables[~is_real[index]] = 0
     return tables
 
 
@@ -103,9 +107,12 @@ def _ray_lengths(c: np.ndarray, N: np.ndarray, corners: np.ndarray) -> np.ndarra
         t = ((A * across).sum(axis=1) - c @ across.T) * inverse
         u = (N @ np.cross(AC, A).T - moment @ AC.T) * inverse
         v = (N @ np.cross(AB, A).T - moment @ AB.T) * -inverse
-        t[~((u > -1e-9) & (v > -1e-9) & (u + v < 1 + 1e-9))] = 0
-    # A ray ignores its own face, and any other that lies against it.
-    return np.column_stack([s.min(axis=1, where=s > 1e-5, initial=2) for s in (-t, t)])
+        ray, face = np.nonzero((u > -1e-7) & (v > -1e-7) & (u + v < 1 + 1e-7))
+    # A ray ignores a face that it runs along, its own face, and any other that lies against it.
+    crosses = np.abs(inverse[ray, face]) * np.linalg.norm(across[face], axis=1) < 1e6
+    t, lengths = t[ray, face] * crosses, np.full((len(c), 2), 2.0)
+    np.minimum.at(lengths, (ray, (t > 0).astype(int)), np.where(np.abs(t) > 1e-5, np.abs(t), 2))
+    return lengths
 
 
 def _neighbourhoods(c: np.ndarray, N: np.ndarray, cloud: np.ndarray) -> np.ndarray:

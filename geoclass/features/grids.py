@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import ndimage
 
-from geoclass.data.sampling import normalize
+from geoclass.data.sampling import normalize_shape
 from geoclass.data.shape import Shape
 from geoclass.features.base import MeshTransformer
 from geoclass.geometry.voxels import occupancy
@@ -40,8 +40,9 @@ class Occupancy(MeshTransformer):
                 f"the margin must be a whole number, 0 or more, and leave at least two of the "
                 f"{self.resolution} voxels, not {self.margin}"
             )
-        vertices = normalize(shape.vertices)
-        return Shape(vertices * span / self.resolution / (np.abs(vertices).max() or 1), shape.faces)
+        shape = normalize_shape(shape)
+        reach = np.abs(shape.vertices).max() or 1
+        return Shape(shape.vertices * span / self.resolution / reach, shape.faces)
 
     def transform_one(self, shape: Shape) -> np.ndarray:
         """Return one shape's grid."""

@@ -10,6 +10,7 @@ from geoclass.features.base import ObjectTransformer
 from geoclass.geometry.geodesics import PolarPatches, polar_patches
 from geoclass.geometry.heat import heat_kernel_signature
 from geoclass.geometry.intrinsic import angle_defects, vertex_areas
+from geoclass.geometry.stitching import stitch
 
 TIMES = np.geomspace(0.002, 0.25, 8)  # For the heat kernel signature of a mesh of area 1.
 
@@ -44,7 +45,8 @@ class GeodesicPatches(ObjectTransformer):
         self.radii, self.n_rays, self.intrinsic = radii, n_rays, intrinsic
 
     def transform_one(self, mesh: Shape) -> PatchedMesh:
-        """Represent one manifold mesh, such as `Remesh` makes."""
+        """Represent one manifold mesh, such as `Remesh` makes. The rows are those of `stitch`."""
+        mesh = stitch(mesh)
         areas = vertex_areas(mesh)
         if not areas.any():
             raise ValueError("cannot lay patches on the surface: every face has zero area")

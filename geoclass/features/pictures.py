@@ -1,12 +1,14 @@
 """A mesh as pictures: a ring of shaded views, or one panorama (Chapter 15).
 
-Pixels are stored as bytes, in which 255 stands for 1.
+The mesh may have any units and position: `in_unit_ball` places it. Pixels are stored as bytes, in
+which 255 stands for 1.
 """
 
 from dataclasses import dataclass
 
 import numpy as np
 
+from geoclass.data.sampling import in_unit_ball
 from geoclass.data.shape import Shape
 from geoclass.features.base import MeshTransformer
 from geoclass.geometry.panorama import panorama
@@ -30,7 +32,7 @@ class ShadedViews(MeshTransformer):
     elevation: float = 30.0
 
     def transform_one(self, shape: Shape) -> np.ndarray:
-        check_mesh(shape, n_views=self.n_views)
+        shape = check_mesh(in_unit_ball(shape), n_views=self.n_views)
         azimuths = 360 * np.arange(self.n_views) / self.n_views
         return _bytes(
             np.array([shaded_picture(shape, self.size, a, self.elevation) for a in azimuths])
@@ -50,7 +52,7 @@ class Panorama(MeshTransformer):
     columns: int = 64
 
     def transform_one(self, shape: Shape) -> np.ndarray:
-        return _bytes(panorama(shape, self.rows, self.columns))
+        return _bytes(panorama(in_unit_ball(shape), self.rows, self.columns))
 
 
 def _bytes(picture: np.ndarray) -> np.ndarray:

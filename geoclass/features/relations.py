@@ -14,9 +14,11 @@ from scipy.sparse.csgraph import connected_components
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_consistent_length, check_is_fitted
 
+from geoclass.data.areas import has_area, surface
 from geoclass.data.sampling import normalize_shape
 from geoclass.data.shape import Shape
 from geoclass.geometry.intrinsic import mesh_edges
+from geoclass.geometry.stitching import seams
 
 RELATIONS = (
     *("touching", "parallel"),
@@ -35,22 +37,28 @@ class Knowledge(NamedTuple):
 def pieces(mesh: Shape) -> np.ndarray:
     """Number the connected pieces of a mesh from 0, and return each face's piece: (m,) int.
 
-    Faces are joined by sharing a vertex's index. Solids that only touch or overlap stay apart.
+    Faces are joined by sharing a vertex, or along `seams`. Closed solids that only touch or
+    overlap stay apart. A face without area is in no piece, and gets −1.
 
-    >>> pieces(Shape(np.tile(np.eye(3), (2, 1)), [[0, 1, 2], [3, 4, 5]])).tolist()
-    [0, 1]
+    >>> pieces(Shape([*np.eye(3), *-np.eye(3)], [[0, 1, 2], [3, 4, 5], [0, 3, 3]])).tolist()
+    [0, 1, -1]
     """
-    edges, n = mesh_edges(mesh)[0], len(mesh.vertices)
+    is_real, n = has_area(mesh), len(mesh.vertices)
+    faces = seams(mesh)[mesh.faces[is_real]]
+    edges = mesh_edges(Shape(mesh.vertices, faces))[0]
     graph = coo_array((np.ones(len(edges)), edges.T), shape=(n, n))
     _, components = connected_components(graph, directed=False)
-    return np.unique(components[mesh.faces[:, 0]], return_inverse=True)[1]
+    piece = np.full(len(is_real), -1)
+    piece[is_real] = np.unique(components[faces[:, 0]], return_inverse=True)[1]
+    return piece
 
 
 def piece_parts(mesh: Shape) -> np.ndarray:
     """Return the true name of each piece, which is that of its first face: (k,) str."""
     if mesh.face_parts is None:
         raise ValueError(f"the parts of {mesh!r} are not known")
-    return mesh.face_parts[np.unique(pieces(mesh), return_index=True)[1]]
+    piece, first = np.unique(pieces(mesh), return_index=True)
+    return mesh.face_parts[first[piece >= 0]]
 
 
 def relations(mesh: Shape) -> np.ndarray:
@@ -65,7 +73,8 @@ def relations(mesh: Shape) -> np.ndarray:
     >>> piece_parts(chair)[:2].tolist(), relations(chair)[0, 1].tolist()
     (['seat', 'leg'], [1, -1, 1, 1, 1, 1, 1, -1, 1])
     """
-    piece, mesh = pieces(mesh), normalize_shape(mesh)
+    piece, mesh = pieces(mesh), normalize_shape(surface(mesh))
+    piece = piece[piece >= 0]
     solids = [mesh.vertices[mesh.faces[piece == m].ravel()] for m in range(piece.max() + 1)]
     low, high = np.array([(S.min(axis=0), S.max(axis=0)) for S in solids]).transpose(1, 0, 2)
     centre, sides = (low + high) / 2, np.log(high - low + _SLACK)

@@ -1,5 +1,6 @@
 """The first step of every method that needs a true surface (Chapter 16)."""
 
+from geoclass.data.sampling import in_unit_ball
 from geoclass.data.shape import Shape
 from geoclass.features.base import MeshTransformer
 from geoclass.geometry.remesh import remesh
@@ -12,5 +13,5 @@ class Remesh(MeshTransformer):
         self.n_faces = n_faces
 
     def transform_one(self, shape: Shape) -> Shape:
-        """Remesh one shape that lies in the unit ball."""
-        return remesh(shape, self.n_faces)
+        """Remesh one shape of any units and position, once `in_unit_ball` has placed it."""
+        return remesh(in_unit_ball(shape), self.n_faces)

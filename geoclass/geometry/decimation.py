@@ -10,11 +10,14 @@ import heapq
 import numba
 import numpy as np
 
+from geoclass.data.sampling import normalize
 from geoclass.data.shape import Shape
 from geoclass.geometry.halfedges import after, can_collapse, collapse, half_edges
+from geoclass.geometry.stitching import stitch
 
 _EVENNESS = 0.01  # That small multiple.
 _MIN_PLUMPNESS = 0.05  # Twice a triangle's area over its sides' squares; 0.29 if equilateral.
+_STEPS = 2**20  # Of the grid that the vertices are rounded to, in the mesh's radius.
 
 
 def decimate(mesh: Shape, n_faces: int) -> Shape:
@@ -27,6 +30,23 @@ def decimate(mesh: Shape, n_faces: int) -> Shape:
     >>> decimate(sphere(), 100)
     Shape(52 vertices, 100 faces)
     """
+    mesh = stitch(mesh)
+    # Quadrics lose their digits far from the origin, and neither rounding nor the numbering should
+    # settle ties. So work on a normalised copy, rounded to a fine grid and listed in a set order.
+    unit = normalize(mesh.vertices)
+    grid = np.rint(unit * _STEPS) / _STEPS
+    order = np.lexsort(grid.T)
+    faces = order.argsort()[mesh.faces]
+    faces = np.take_along_axis(faces, (faces.argmin(axis=1)[:, None] + np.arange(3)) % 3, axis=1)
+    coarse = decimate_in_order(Shape(grid[order], faces[np.lexsort(faces.T)]), n_faces)
+    if len(coarse.faces) == len(faces):
+        return mesh
+    radius = np.ptp(mesh.vertices, axis=0).max() / np.ptp(unit)
+    return Shape(mesh.vertices[0] + radius * (coarse.vertices - unit[0]), coarse.faces)
+
+
+def decimate_in_order(mesh: Shape, n_faces: int) -> Shape:
+    """Do the work of `decimate` on a mesh near the origin, whose numbering then settles ties."""
     tail, twin = half_edges(mesh)
     points = mesh.vertices.copy()
     _decimate(points, tail, twin, n_faces)

@@ -5,6 +5,7 @@ Everywhere, edges come in the order of their first half-edges; see `geoclass.geo
 
 import numpy as np
 
+from geoclass.data.areas import has_area
 from geoclass.data.shape import Shape
 from geoclass.geometry.halfedges import after, half_edges
 
@@ -22,7 +23,7 @@ def edge_features(mesh: Shape) -> np.ndarray:
     p, q, r, s = mesh.vertices[diamonds(*half_edges(mesh)).T]
     M, N = np.cross(q - p, r - p), np.cross(p - q, s - q)  # The two outward normals.
     twice_areas, length = np.linalg.norm([M, N], axis=2), np.linalg.norm(q - p, axis=1)
-    if not twice_areas.all():
+    if not has_area(mesh).all():
         raise ValueError("a triangle has no area; remesh the shape first")
     fold = np.arctan2(np.vecdot(np.cross(M, N), q - p) / length, np.vecdot(M, N))
     angles = np.arctan2(twice_areas, [np.vecdot(p - tip, q - tip) for tip in (r, s)])

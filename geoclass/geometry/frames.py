@@ -37,8 +37,11 @@ def find_frame(points: ArrayLike) -> np.ndarray:
 def frame_and_normals(points: ArrayLike) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Return the frame R, with the `centred` points S and their normals N as it sees them.
 
-    A cloud of more than 2,048 points is thinned first.
+    Repeated points count once, and a cloud of more than 2,048 points is thinned first.
     """
+    points = as_points(points, (3,), empty=False)
+    if not np.diff(np.sort(points[:, 0])).all():  # A quick test that most clouds pass.
+        points = points[np.sort(np.unique(points, axis=0, return_index=True)[1])]
     S = thinned(centred(points), 2048)
     N, _ = local_planes(S)
     voters = thinned(N, 768)

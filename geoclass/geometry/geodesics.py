@@ -76,7 +76,9 @@ def _twins(tails: np.ndarray, heads: np.ndarray, n: int) -> np.ndarray:
     """For each side, the side of the triangle across the same edge, or −1 on the boundary."""
     keys, sides = np.unique(tails * n + heads, return_index=True)
     if len(keys) < len(tails) or (tails == heads).any():
-        raise ValueError("geodesics need a manifold mesh whose faces all turn one way: remesh it")
+        raise ValueError(
+            "geodesics need a manifold mesh whose faces all turn one way: stitch or remesh it"
+        )
     places = np.searchsorted(keys, heads * n + tails) % len(keys)
     return np.where(keys[places] == heads * n + tails, sides[places], -1)
 

@@ -30,7 +30,7 @@ def half_edges(mesh: Shape) -> tuple[np.ndarray, np.ndarray]:
     keys = edge_keys(mesh.faces, len(mesh.vertices))
     order = np.argsort(keys)
     first, second = order[::2], order[1::2]
-    problem = "the mesh is not a closed, oriented manifold: {}; remesh it first"
+    problem = "the mesh is not a closed, oriented manifold: {}; stitch or remesh it first"
     if len(tail) == 0 or (tail == head).any():
         raise ValueError(problem.format("it has no faces, or a face names a vertex twice"))
     if not np.array_equal(keys[first], keys[second]) or not np.diff(keys[first]).all():

@@ -7,6 +7,7 @@ vertices until `weld` merges them. A face that names a vertex twice is no triang
 import numba
 import numpy as np
 
+from geoclass.data.areas import face_areas
 from geoclass.data.connectivity import edge_keys
 from geoclass.data.shape import Shape
 
@@ -27,16 +28,6 @@ def angle_defects(mesh: Shape) -> np.ndarray:
     n_triangles = np.bincount(faces.ravel(), minlength=n)
     n_edges = np.bincount(_edges(faces, n)[0].ravel(), minlength=n)
     return np.where(n_triangles > 0, np.pi * (2 - n_edges + n_triangles) - angles, 0.0)
-
-
-def face_areas(mesh: Shape) -> np.ndarray:
-    """Return the area of each face: (m,) float.
-
-    >>> face_areas(Shape([[0, 0, 0], [2, 0, 0], [0, 3, 0]], [[0, 1, 2]])).tolist()
-    [3.0]
-    """
-    A, B, C = mesh.vertices[mesh.faces.T]
-    return np.linalg.norm(np.cross(B - A, C - A), axis=1) / 2
 
 
 def vertex_areas(mesh: Shape) -> np.ndarray:
@@ -81,9 +72,20 @@ def weld(mesh: Shape) -> Shape:
     """
     vertices, index = np.unique(mesh.vertices, axis=0, return_inverse=True)
     faces = index.ravel()[mesh.faces]
-    kept = np.sort(np.unique(np.sort(faces, axis=1), axis=0, return_index=True)[1])
-    kept = kept[_is_triangle(faces[kept])]
+    kept = is_new_triangle(faces)
     return Shape(vertices, faces[kept], None if mesh.face_parts is None else mesh.face_parts[kept])
+
+
+def is_new_triangle(faces: np.ndarray) -> np.ndarray:
+    """Return which (m, 3) faces have three vertices, and not the three of an earlier face.
+
+    >>> is_new_triangle(np.array([[0, 1, 2], [2, 1, 0], [0, 1, 1]])).tolist()
+    [True, False, False]
+    """
+    corners = np.sort(faces, axis=1)
+    order, is_new = np.lexsort(corners.T), _is_triangle(faces)
+    is_new[order[1:]] &= np.diff(corners[order], axis=0).any(axis=1)
+    return is_new
 
 
 def _edges(faces: np.ndarray, n: int) -> tuple[np.ndarray, np.ndarray]:

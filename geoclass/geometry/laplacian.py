@@ -11,8 +11,9 @@ from scipy import linalg, sparse
 from scipy.sparse.csgraph import connected_components
 from scipy.sparse.linalg import eigsh
 
+from geoclass.data.areas import face_areas
 from geoclass.data.shape import Shape
-from geoclass.geometry.intrinsic import face_areas, vertex_areas
+from geoclass.geometry.intrinsic import vertex_areas
 
 THINNEST = 1e-6  # The least height of a triangle, over the square root of the mesh's area.
 

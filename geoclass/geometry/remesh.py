@@ -5,7 +5,7 @@ from scipy import ndimage
 from skimage.measure import marching_cubes
 
 from geoclass.data.shape import Shape
-from geoclass.geometry.decimation import decimate
+from geoclass.geometry.decimation import decimate_in_order
 from geoclass.geometry.subdivision import subdivide
 from geoclass.geometry.voxels import occupancy
 
@@ -32,7 +32,7 @@ def remesh(shape: Shape, n_faces: int = 500, resolution: int = 48) -> Shape:
             mesh = wrap(solid)
             while len(mesh.faces) < n_faces:
                 mesh = subdivide(mesh)
-            mesh = decimate(mesh, n_faces)
+            mesh = decimate_in_order(mesh, n_faces)
             if len(mesh.faces) == n_faces:
                 return mesh
         if resolution == 1:

@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
+from geoclass.data.areas import surface
 from geoclass.data.shape import Shape
 from geoclass.geometry.views import AZIMUTH, ELEVATION, camera, depth_picture, visible_points
 from geoclass.geometry.voxels import occupancy
@@ -26,6 +27,7 @@ def scan(
     """
     if resolution < 1 or resolution % 1:
         raise ValueError(f"resolution must be a positive integer, not {resolution}")
+    shape = surface(shape)
     if np.abs(shape.vertices).max() > 1 + 1e-6:
         raise ValueError("the mesh must lie in the cube [−1, 1]³; normalize its vertices first")
     size = 4 * _SHRINK * int(resolution)
@@ -34,7 +36,8 @@ def scan(
     walls = np.linspace(-1, 1, int(resolution) + 1) / _SHRINK
     corners = np.stack(np.meshgrid(walls, walls, walls, indexing="ij"), axis=-1)
     right, up, nearness = np.moveaxis(corners @ camera(azimuth, elevation).T + 1, -1, 0) / 2
-    is_seen = nearness > picture[((1 - up) * size).astype(int), (right * size).astype(int)]
+    in_front = picture[((1 - up) * size).astype(int), (right * size).astype(int)]
+    is_seen = nearness > in_front - 1e-8  # A corner on the surface is seen, however it is rounded.
     is_free = sliding_window_view(is_seen, (2, 2, 2)).all(axis=(3, 4, 5))
 
     grid = np.where(is_free, FREE, UNKNOWN).astype(np.int8)

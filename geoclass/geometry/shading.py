@@ -67,7 +67,7 @@ def shaded_picture(
     >>> shaded_picture(wall, 3, azimuth=-90, elevation=0, samples=1).round(1).tolist()[2]
     [0.0, 0.7, 0.0]
     """
-    check_mesh(shape, size=size, samples=samples)
+    shape = check_mesh(shape, size=size, samples=samples)
     if not 1.001 <= distance < np.inf:
         raise ValueError(f"the eye must be outside the unit ball, not at distance {distance}")
     if np.shape(lamp) != (3,) or not 1 < np.linalg.norm(lamp) < np.inf:

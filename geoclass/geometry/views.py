@@ -5,6 +5,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.spatial.distance import cdist
 
+from geoclass.data.areas import surface
 from geoclass.data.points import as_points
 from geoclass.data.shape import Shape
 
@@ -44,7 +45,7 @@ def depth_picture(
     >>> depth_picture(wall, 3, azimuth=-90, elevation=0).round(6).tolist()
     [[0.0, 0.0, 0.0], [0.5, 0.5, 0.5], [0.0, 0.5, 0.0]]
     """
-    check_mesh(shape, size=size)
+    shape = check_mesh(shape, size=size)
     in_pixels = (shape.vertices @ camera(azimuth, elevation).T + 1) * size / 2 - (0.5, 0.5, 0)
     _, nearness = depth_buffer(in_pixels[shape.faces], int(size))
     return (nearness[::-1] / size).clip(0, 1)
@@ -83,15 +84,23 @@ def view_distance(X: ArrayLike, Y: ArrayLike) -> float:
     return float(D.min(axis=1).mean() + D.min(axis=0).mean()) / 2
 
 
-def check_mesh(shape: Shape, **counts: int) -> None:
-    """Raise a ValueError unless this is a mesh in the unit ball, and each count is positive."""
+def check_mesh(shape: Shape, **counts: int) -> Shape:
+    """Raise a ValueError unless this is a mesh in the unit ball, and each count is positive.
+
+    Only its `surface` need lie there. The mesh is returned, without anything that lies outside.
+    """
     for name, count in counts.items():
         if count < 1 or count % 1:
             raise ValueError(f"{name} must be a positive integer, not {count}")
     if len(shape.faces) == 0:
         raise ValueError("cannot take a picture of a point cloud: it has no faces")
-    if np.linalg.norm(shape.vertices, axis=1).max() > 1 + 1e-6:
+    if _leaves_ball(shape) and _leaves_ball(shape := surface(shape)):
         raise ValueError("the mesh must lie in the unit ball; normalize its vertices first")
+    return shape
+
+
+def _leaves_ball(shape: Shape) -> bool:
+    return np.einsum("ij,ij->i", shape.vertices, shape.vertices).max() > (1 + 1e-6) ** 2
 
 
 @numba.njit(cache=True)
@@ -102,11 +111,13 @@ def depth_buffer(
 
     Corners are in pixels, whose centres are at whole numbers. Both results are (size, size), or
     (size, width), with −1 and −∞ where there is no triangle. Sorting whole triangles instead, as
-    matplotlib does, goes wrong where long ones meet or cross.
+    matplotlib does, goes wrong where long ones meet or cross. Where two are equally near, as on
+    the edge between them, the one that faces the camera more squarely wins, whichever came first.
     """
     columns = size if width is None else width
     nearest = np.full((size, columns), -1)
     nearness = np.full((size, columns), -np.inf)
+    tilts = np.empty(len(corners))
     for face in range(len(corners)):
         x0, x1, x2 = corners[face, 0, 0], corners[face, 1, 0], corners[face, 2, 0]
         y0, y1, y2 = corners[face, 0, 1], corners[face, 1, 1], corners[face, 2, 1]
@@ -114,6 +125,9 @@ def depth_buffer(
         area = (x1 - x0) * (y2 - y0) - (x2 - x0) * (y1 - y0)
         if abs(area) < 1e-9:
             continue
+        along_x = ((z1 - z0) * (y2 - y0) - (z2 - z0) * (y1 - y0)) / area
+        along_y = ((z2 - z0) * (x1 - x0) - (z1 - z0) * (x2 - x0)) / area
+        tilts[face] = along_x**2 + (along_y + 0.1) ** 2  # Up and down must not tie either.
         for y in _pixels(min(y0, y1, y2), max(y0, y1, y2), size):
             # Only the pixels between the points where the sides cross this row need testing.
             span = _widen((np.inf, -np.inf), x0, y0 - y, x1, y1 - y)
@@ -123,8 +137,11 @@ def depth_buffer(
                 u = ((x - x0) * (y2 - y0) - (x2 - x0) * (y - y0)) / area
                 v = ((x1 - x0) * (y - y0) - (x - x0) * (y1 - y0)) / area
                 z = z0 + u * (z1 - z0) + v * (z2 - z0)
-                if min(u, v, 1 - u - v) > -1e-9 and z > nearness[y, x] + 1e-6:
-                    nearest[y, x], nearness[y, x] = face, z
+                if min(u, v, 1 - u - v) > -1e-9 and z > nearness[y, x] - 1e-6:
+                    if z > nearness[y, x] + 1e-6:
+                        nearest[y, x], nearness[y, x] = face, z
+                    elif tilts[face] < tilts[nearest[y, x]] - 1e-3:
+                        nearest[y, x] = face
     return nearest, nearness
 
 

@@ -4,6 +4,7 @@ import numba
 import numpy as np
 from numpy.typing import ArrayLike
 
+from geoclass.data.areas import surface
 from geoclass.data.points import as_points
 from geoclass.data.shape import Shape
 
@@ -35,6 +36,7 @@ def occupancy(shape: Shape | ArrayLike, resolution: int = 32) -> np.ndarray:
 
     A voxel is occupied if it holds a point of the cloud, or of a triangle. So the inside of a
     closed mesh stays empty. A triangle that only touches a voxel's edge or corner may occupy it.
+    A face without area occupies nothing, unless the mesh has no other kind.
 
     >>> floor = Shape([[-1, -1, 0], [1, -1, 0], [1, 1, 0], [-1, 1, 0]], [[0, 1, 2], [0, 2, 3]])
     >>> int(occupancy(floor, 8).sum()), int(occupancy(floor.vertices, 8).sum())
@@ -42,11 +44,13 @@ def occupancy(shape: Shape | ArrayLike, resolution: int = 32) -> np.ndarray:
     """
     if not isinstance(shape, Shape):
         shape = Shape(as_points(shape, (3,), empty=False))
+    shape = surface(shape)
     voxel, position = locate(shape.vertices, resolution)
     grid = np.zeros((int(resolution),) * 3, dtype=bool)
     if len(shape.faces):
-        spans = voxel[shape.faces]
-        _mark_triangles(grid, position[shape.faces], spans.min(axis=1), spans.max(axis=1))
+        spans = voxel.take(shape.faces.T, axis=0)
+        corners = position.take(shape.faces, axis=0)
+        _mark_triangles(grid, corners, spans.min(axis=0), spans.max(axis=0))
     else:
         grid[tuple(voxel.T)] = True
     return grid

@@ -71,7 +71,7 @@ def test_far_corners_are_joined_and_the_last_grid_gives_a_mesh(n_faces):
 
 
 def test_it_gives_up_clearly_if_decimation_always_sticks(monkeypatch):
-    monkeypatch.setattr("geoclass.geometry.remesh.decimate", lambda mesh, n_faces: mesh)
+    monkeypatch.setattr("geoclass.geometry.remesh.decimate_in_order", lambda mesh, n_faces: mesh)
     with pytest.raises(ValueError, match="no grid gives"):
         remesh(cube(), 22, resolution=6)
 
