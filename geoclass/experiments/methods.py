@@ -134,7 +134,7 @@ METHODS = {
     "pointnet2": Method("PointNet++", None, PointNet2Classifier()),
     "heat": Method(
         "Heat descriptors",
-        make_pipeline(HeatShapeDescriptor(), EigenFisher()),
+        make_pipeline(HeatShapeDescriptor(), EigenFisher(), transform_input=None),
         DenseClassifier(),
         read=Remesh(),
     ),
