@@ -88,7 +88,8 @@ print(sorted(file.name for file in folder.iterdir()))
 # %% [markdown]
 # The commands of this chapter are meant for a terminal. The function `terminal`, in the folded
 # cell, runs one in our folder and shows what it prints. geoclass comes with a model that was
-# trained on ModelNet10, and so has never seen our chair.
+# trained on ModelNet10, and so has never seen our chair. It takes OFF, OBJ, PLY, STL and GLB files,
+# [tables of points](../book/data.md#point-tables) in XYZ, CSV or TXT files, and NumPy's NPY arrays.
 
 
 # %% jupyter={"source_hidden": true} tags=["hide-input"]

@@ -9,12 +9,13 @@ import contextlib
 import io
 import math
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 
 from geoclass.data.limits import LIMITS, check_size
 from geoclass.data.shape import Shape
-from geoclass.data.table_cells import BLANK, GROUPED, NUMBER, filled, split, uncommented
+from geoclass.data.table_cells import BLANK, GROUPED, NUMBER, filled, split, to_number, uncommented
 from geoclass.data.table_doubts import check_index, check_marks, is_cut
 from geoclass.data.table_header import Layout, find_layout
 
@@ -58,9 +59,7 @@ def parse_table(content: bytes) -> Shape:
                 "of the other rows; if it is whole, end it with a line break"
             )
     check_marks(sample, layout)
-    fourth = [cell for row in sample for cell in row[layout.columns[-1] + 1 :][:1]]
-    if not layout.names and (numbers := [_number(c) for c in fourth if NUMBER.fullmatch(c)]):
-        check_index(points, list(filter(math.isfinite, numbers)))
+    check_index(points, sample, layout)
     return Shape(points)
 
 
@@ -95,9 +94,11 @@ def _read_block(rows: list[str], lines: list[str], number: int, layout: Layout) 
     # With a field for every column, NumPy refuses a row of any other length.
     fields = [(str(i), "f8" if i in layout.columns else "U1") for i in range(width)]
     dotted = rows if separator == "," else [row.replace(",", ".") for row in rows]
+    is_quoted = separator == "," and any("," in c and NUMBER.fullmatch(c) for c in layout.first)
+    converters: Any = dict.fromkeys(layout.columns, to_number) if is_quoted else None
     with contextlib.suppress(ValueError):
         delimiter = None if separator == " " else separator
-        table = np.loadtxt(dotted, fields, None, delimiter, quotechar='"', ndmin=1)
+        table = np.loadtxt(dotted, fields, None, delimiter, converters, quotechar='"', ndmin=1)
         points = np.column_stack([table[str(i)] for i in layout.columns])
         if len(points) == len(rows) and np.isfinite(points).all():
             return points
@@ -121,7 +122,7 @@ def _read_row(line: str, number: int, layout: Layout) -> list[float]:
     for axis, column in zip("xyz", layout.columns, strict=True):
         if not NUMBER.fullmatch(cell := cells[column]):
             fault = "has thousands separators" if GROUPED.fullmatch(cell) else "is not a number"
-        elif not math.isfinite(value := _number(cell)):
+        elif not math.isfinite(value := to_number(cell)):
             fault = "is NaN or infinite"
         else:
             point.append(value)
@@ -129,7 +130,3 @@ def _read_row(line: str, number: int, layout: Layout) -> list[float]:
         fault = f"{cell[:30]!r} {fault}" if cell else "is missing"
         raise ValueError(f"line {number}: its {axis} {fault}")
     return point
-
-
-def _number(cell: str) -> float:
-    return float(cell.replace(",", "."))

@@ -10,8 +10,8 @@ NUMBER = re.compile(r"[-+]?((\d+(\.\d*|,\d+)?|[.,]\d+)(e[-+]?\d+)?|nan|inf(inity
 GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}([.,'’\s]\d{3})+([.,]\d+)?")  # Such as 1,234.5.
 BLANK = ' \t\n,;"'
 
-# A spreadsheet's #N/A, #DIV/0! and ##### stand for missing numbers, and begin no comment.
-_COMMENT = re.compile(r"^\s*(#(?!N/A|NV\b|[A-Z/0¡]+[!?]|#+[,;\t])|//|%).*|\s#\s.*")
+# A spreadsheet's #N/A, #DIV/0! and ##### stand for missing numbers, and #12 is a name.
+_COMMENT = re.compile(r"^\s*(#(?!N/A|NV\b|[A-Z/0¡]+[!?]|#+[,;\t]|\d+[,;\t ])|//|% ).*|\s#\s.*")
 
 
 def uncommented(line: str) -> str:
@@ -46,6 +46,11 @@ def filled(cells: Sequence[str]) -> int:
 def is_numeric(cell: str) -> bool:
     """Say whether a cell is meant as a number, even if it is not one that can be read."""
     return bool(NUMBER.fullmatch(cell) or GROUPED.fullmatch(cell))
+
+
+def to_number(cell: str) -> float:
+    """Read a number with a decimal point or a decimal comma."""
+    return float(cell.replace(",", "."))
 
 
 def count_numbers(line: str, separator: str) -> int:

@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from geoclass.data.table_cells import GROUPED, NUMBER
+from geoclass.data.table_cells import GROUPED, NUMBER, to_number
 from geoclass.data.table_header import Layout
 
 _ADD_HEADER = "add a header that names x, y and z among the columns"
@@ -48,14 +48,16 @@ def _may_be_halves(rows: list[list[str]], columns: list[int]) -> bool:
     )
 
 
-def check_index(points: np.ndarray, fourth: list[float]) -> None:
-    """Refuse (n, 3) points without a header if x may be an index, and a `fourth` number be z."""
-    x = points[:, 0]
-    if len(x) < 2 or (x % 1).any():
+def check_index(points: np.ndarray, rows: list[list[str]], layout: Layout) -> None:
+    """Refuse (n, 3) points without a header if x may be an index, and a fourth number be z."""
+    x, left = points[:, 0], layout.columns[0]
+    fourth = [to_number(c) for row in rows for c in row[left + 3 :][:1] if NUMBER.fullmatch(c)]
+    is_enough = len(x) > (1 if layout.first[left].isdigit() else 2)  # Two rows prove little.
+    if layout.names or not fourth or not is_enough or (x % 1).any():
         return
-    has_fractions = [(np.asarray(column) % 1).any() for column in (*points.T[1:], fourth)]
+    has_fractions = [(np.rint(column) != column).any() for column in (*points.T[1:], fourth)]
     is_key = len(np.unique(x)) == len(x) and (
-        any(has_fractions[:2]) or (len(x) >= 10 and (np.diff(x) > 0).all())
+        any(has_fractions[:2]) or (len(x) >= 10 and (x[1:] > x[:-1]).all())
     )
     if counts_rows(x) or is_key or all(has_fractions):
         raise ValueError(f"its first column may be an index or a label, not x: {_ADD_HEADER}")

@@ -16,13 +16,14 @@ from geoclass.data.table_cells import (
 )
 
 _UNIT = r"(?:[mcdkunµμ\ufffd]?m|in(?:ch(?:es)?)?|ft|feet|met(?:re|er)s?|px)"
-_UNITS = re.compile(rf"[\W_]*(?:\b{_UNIT}\b\W*){{3,}}", re.I)
+_UNITS_OR_RULE = re.compile(rf"\W*(?:\b{_UNIT}\b\W*){{3,}}|[-=]{{4}}[-=\s]*", re.I)
 _AXIS = re.compile(
     r"(?:(?:(?:p|points?|pos(?:ition)?|[ck]oord[a-z]*|vertex|location)[\s_.:-]*)?([xyz])"
     r"|points[:_]([012]))(?:[\s_.-]*(?:[ck]oord[a-z]*|pos(?:ition)?|value|axis))?"
     rf"(?:\s*[(\[](.*)[)\]]|[\s_/]+({_UNIT}))?"
 )
 _WORD_OR_DATE = re.compile(r"[^\W\de]|\d[-/:]\d|\d\.\d\d?\.\d", re.I)
+_MESH = re.compile(r"\A\s*(ply|C?N?OFF\b.*)$|^v [-\d]", re.M)
 _SYMBOL = re.compile(r".{1,2}|theta|phi|rho|range|(lat|lon|alt|azi|ele|east|north|col)\w*")
 
 
@@ -45,6 +46,8 @@ def find_layout(lines: list[str]) -> Layout:
     [2, 3, 1]
     """
     texts = [uncommented(line) for line in lines]
+    if _MESH.search("\n".join(texts)):
+        raise ValueError("it looks like an OFF, OBJ or PLY file: give it that suffix")
     last = [text for text in texts if re.search(r"\d|nan|inf", text, re.I)][-12:]
     separator = find_separator(last)
     most = max((count_numbers(text, separator) for text in last), default=0)
@@ -58,9 +61,9 @@ def find_layout(lines: list[str]) -> Layout:
     header_at = next(headers, -1)
     start, names, count = 0, [], None
     title: list[str] = []
-    for start, (line, text) in enumerate(zip(lines, texts, strict=True)):  # noqa: B007
+    for start, (line, text) in enumerate(zip(lines, texts, strict=True)):
         cells = split(text, separator)
-        if not line.strip(BLANK) or _UNITS.fullmatch(line.strip()):
+        if not line.strip(BLANK) or _UNITS_OR_RULE.fullmatch(line.strip()):
             continue
         if header := _names_in(line, separator, rows[-1]):
             names = header
@@ -84,13 +87,14 @@ def find_layout(lines: list[str]) -> Layout:
     if width < left + 3:
         raise ValueError("it has only two columns of numbers, where x, y and z are needed")
     if _is_header(title, separator, width):
-        raise ValueError(f"its header {' '.join(title)[:60]!r} does not name x, y and z")
+        quoted = repr(separator.join(title)[:60])
+        raise ValueError(f"its header {quoted} does not name x, y and z: rename those columns")
     return Layout(separator, start, cells, [left, left + 1, left + 2], [], count)
 
 
 def _axis(name: str) -> tuple[str, str]:
     """Return the axis that a column's name stands for, or "", and its unit."""
-    if not (match := _AXIS.fullmatch(name.lower())):
+    if not (match := _AXIS.fullmatch(name.lower().strip("'"))):
         return "", ""
     return match[1] or "xyz"[int(match[2])], (match[3] or match[4] or "").strip()
 
@@ -128,9 +132,11 @@ def _is_row(line: str, separator: str, left: int, width: int) -> bool:
     """Tell a row from a title. A damaged row counts, so that it is reported and not skipped."""
     cells = split(line, separator)
     numeric = [is_numeric(cell) for cell in cells[left : left + 3]]
-    if sum(numeric) >= 2 or (any(numeric) and filled(cells) == width and separator != " "):
+    if sum(numeric) >= 2 or 2 * sum(map(is_numeric, cells)) > filled(cells):
         return True
-    if numeric[:1] == [True] and (filled(cells) == width or not cells[left].isdigit()):
+    if re.match(r"\W*(?!\d\d?\.\d\d?\.\d)\d+[.,]\d", line):  # A decimal, and not a date.
+        return True
+    if filled(cells) == width and any(numeric[:1] if separator == " " else numeric):
         return True
     return bool(re.search(r"\d", line)) and not _WORD_OR_DATE.search(line)
 
@@ -143,22 +149,17 @@ def _is_header(cells: list[str], separator: str, width: int) -> bool:
 
 def _fitted(names: list[str], first: list[str], rows: list[list[str]], start: int) -> list[str]:
     """Return a name for each column. R leaves out that of the row names, and pandas the index's."""
-    labels = [row[0] for row in rows]
-    if filled(first) == len(names) + 1 and (
-        not any(map(is_numeric, labels))
-        or (
-            first[0] in ("0", "1")
-            and all(label.isdigit() for label in labels)
-            and {int(label) - i for i, label in enumerate(labels)} == {int(labels[0])}
-            and len(labels) > 1
-        )
-    ):
-        return ["", *names]
-    if not filled(first) <= len(names) or len(first) < filled(names):
-        hint = "; are its decimal marks commas too?" * (len(first) > len(names))
+    if filled(first) == len(names) + 1:
+        labels = [row[0] for row in rows]
+        steps = {float(s) - i if s.isdecimal() else None for i, s in enumerate(labels)}
+        is_index = first[0] in ("0", "1") and len(rows) > 2 and len(steps) == 1
+        if is_index or not any(map(is_numeric, labels)):
+            return ["", *names]
+    if filled(first) > len(names) or len(first) < filled(names):
+        is_split = len(first) > len(names) and not re.search("[.,]", "".join(first))
         raise ValueError(
-            f"line {start + 1} has {filled(first)} columns, but the header names "
-            f"{filled(names)}{hint}"
+            f"line {start + 1} has {filled(first)} columns, but the header names {filled(names)}"
+            + " (decimal commas or thousands separators?)" * is_split
         )
     return names
 

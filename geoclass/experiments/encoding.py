@@ -14,7 +14,7 @@ from typing import Any
 
 import numpy as np
 
-from geoclass.experiments.storable import STORABLE
+from geoclass.experiments.storable import LARGEST, LARGEST_OTHER, STORABLE
 
 
 def encode(value: Any, keep: Callable[[np.ndarray], str]) -> Any:
@@ -40,6 +40,7 @@ def encode(value: Any, keep: Callable[[np.ndarray], str]) -> Any:
     if isinstance(value, type):
         return {"class": _name_of(value)}
     name, state = _name_of(type(value)), vars(value)
+    check_settings(name, state)
     if torch and isinstance(value, torch.nn.Module):  # Its hooks are PyTorch's own affair.
         hooks = vars(torch.nn.Module()).keys() - {"training", "_parameters", "_buffers", "_modules"}
         state = {key: entry for key, entry in state.items() if key not in hooks}
@@ -72,7 +73,15 @@ def decode(tree: Any, fetch: Callable[[str], np.ndarray]) -> Any:
     raise ValueError(f"it holds an entry of an unknown kind, {tree!r:.60}")
 
 
+def check_settings(name: str, state: dict[str, Any]) -> None:
+    """Raise a ValueError if an object of this class has a setting too large for a model file."""
+    for key, most in (LARGEST_OTHER | LARGEST.get(name, {})).items():
+        if isinstance(value := state.get(key), int | float | np.number) and value > most:
+            raise ValueError(f"{name}.{key} is {value}, and a model file allows at most {most:,}")
+
+
 def _instance(cls: type, state: dict[str, Any]) -> Any:
+    check_settings(cls.__name__, state)
     for key in state:
         if key.startswith("__") or inspect.isroutine(getattr(cls, key, None)):
             raise ValueError(f"it tries to replace {cls.__name__}.{key}")

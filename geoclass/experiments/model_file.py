@@ -6,12 +6,12 @@ import os
 import zlib
 from pathlib import Path
 from typing import Any
-from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile, ZipInfo
+from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 import numpy as np
 
 from geoclass.data.solids import torus
-from geoclass.experiments.encoding import decode, encode
+from geoclass.experiments.encoding import check_settings, decode, encode
 from geoclass.experiments.outputs import check_output
 from geoclass.experiments.trained import Model
 from geoclass.storage import atomic
@@ -19,6 +19,7 @@ from geoclass.storage import atomic
 FORMAT = 1
 SHIPPED = Path(__file__).with_name("modelnet10.model")
 MOST_BYTES = 2**31  # Once unzipped.
+MOST_JSON_BYTES = 2**25  # Parsed, JSON can take thirty times its size.
 
 _KIND = "geoclass model"
 
@@ -36,8 +37,7 @@ def save_model(model: Model, path: str | os.PathLike[str], overwrite: bool = Fal
     parts = {name: encode(part, keep) for name, part in vars(model).items() if name != "about"}
     tree = {"kind": _KIND, "format": FORMAT, "about": model.about, "model": parts}
     members = {"model.json": json.dumps(tree, indent=1).encode()} | members
-    if sum(map(len, members.values())) > MOST_BYTES:
-        raise ValueError(f"the model is larger than the {MOST_BYTES:,} bytes that a file may hold")
+    _check_sizes({name: len(content) for name, content in members.items()})
     with atomic(path) as partial, ZipFile(partial, "w") as archive:
         for name, content in members.items():
             archive.writestr(ZipInfo(name), content, ZIP_DEFLATED, compresslevel=1)
@@ -52,11 +52,17 @@ def load_model(path: str | os.PathLike[str] | None = None) -> Model:
     try:
         with ZipFile(path) as archive:
             tree = _read_tree(archive)
+            unread = {member.filename: member for member in archive.infolist()}
 
             def fetch(name: str) -> np.ndarray:
-                return np.lib.format.read_array(io.BytesIO(archive.read(name)), allow_pickle=False)
+                with archive.open(unread.pop(name)) as file:  # Once each, or sizes would multiply.
+                    array = np.lib.format.read_array(file, allow_pickle=False)
+                    if file.read(1):  # The checksum is tested only at the end.
+                        raise BadZipFile(name)
+                return array
 
             parts = {name: decode(part, fetch) for name, part in tree["model"].items()}
+            check_settings("Model", parts)
             model = Model(**parts, about=tree["about"])
         # A file may be a sound zip and still lack a part. That shows when the model is first used.
         model.classify(torus())
@@ -68,15 +74,25 @@ def load_model(path: str | os.PathLike[str] | None = None) -> Model:
         raise ValueError(f"cannot open {path}: {cause}") from error
     except ValueError as error:
         raise ValueError(f"cannot open {path}: {error}") from error
-    except (LookupError, TypeError, AttributeError, RuntimeError, MemoryError) as error:
+    except Exception as error:  # A wrong part can upset any step, in any way.
         raise ValueError(f"cannot open {path}: it is damaged ({error!r:.100})") from error
 
 
+def _check_sizes(sizes: dict[str, int]) -> None:
+    if sum(sizes.values()) > MOST_BYTES:
+        raise ValueError(f"the model would unzip to more than {MOST_BYTES:,} bytes")
+    if sizes.get("model.json", 0) > MOST_JSON_BYTES:
+        raise ValueError(f"its model.json would unzip to more than {MOST_JSON_BYTES:,} bytes")
+
+
 def _read_tree(archive: ZipFile) -> dict[str, Any]:
-    if sum(member.file_size for member in archive.infolist()) > MOST_BYTES:
-        raise ValueError(f"it would unzip to more than {MOST_BYTES:,} bytes")
+    members = archive.infolist()
+    _check_sizes({member.filename: member.file_size for member in members})
+    if any(member.compress_type not in (ZIP_STORED, ZIP_DEFLATED) for member in members):
+        raise ValueError("it is not a geoclass model")  # Other methods unzip without a bound.
     try:
-        tree = json.loads(archive.read("model.json"))
+        with archive.open("model.json") as file:
+            tree = json.loads(file.read(MOST_JSON_BYTES))
     except (KeyError, ValueError):
         tree = None
     if not isinstance(tree, dict) or tree.get("kind") != _KIND:

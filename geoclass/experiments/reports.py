@@ -86,7 +86,7 @@ def verdicts_json(model: Model, outcomes: list[tuple[str, Verdict | ValueError]]
         names = ("label", "probabilities", "typicality", "unfamiliar", "notes")
         return {name: getattr(outcome, name) for name in names} | outcome.pose._asdict()
 
-    about = {key: model.about[key] for key in ("method", "data", "fingerprint", "terms")}
+    about = {key: model.about.get(key) for key in ("method", "data", "fingerprint", "terms")}
     return {
         "kind": VERDICTS,
         "format": FORMAT,

@@ -52,3 +52,15 @@ _CLASSES = {
 }
 
 STORABLE = {name: module for module, names in _CLASSES.items() for name in names.split()}
+
+# A step's grids and pictures grow with these settings. Beyond these values one shape takes
+# gigabytes or minutes, so they are taken for damage.
+LARGEST = {
+    "GeometricClassifier": {"n_levels": 128},
+    "GeodesicPatches": {"n_rays": 1024},
+    "Occupancy": {"resolution": 256},
+    "Panorama": {"rows": 2048, "columns": 2048},
+    "ShadedViews": {"n_views": 256, "size": 512},
+    "WholeShape": {"degree": 64},
+}
+LARGEST_OTHER = {"n_levels": 10_000, "n_faces": 100_000, "n_bins": 100_000, "n_points": 100_000}

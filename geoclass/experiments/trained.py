@@ -116,8 +116,8 @@ class Model:
             notes.append("like none of the training shapes: do not trust the probabilities")
         if n_points < self.about["fewest_points"] / 4:
             notes.append(
-                f"only {n_points} distinct points, where the training shapes had "
-                f"{self.about['fewest_points']} or more: do not trust the probabilities"
+                f"only {n_points} distinct point{'s' * (n_points > 1)}, where the training shapes "
+                f"had {self.about['fewest_points']} or more: do not trust the probabilities"
             )
         used = np.count_nonzero(np.bincount(shape.faces.ravel()))
         if 0 < used < 0.9 * len(shape.vertices):

@@ -23,7 +23,7 @@ from geoclass.experiments import model_file
 from geoclass.experiments.fitting import train_model
 from geoclass.experiments.methods import METHODS, Method
 from geoclass.experiments.model_file import SHIPPED, load_model, save_model
-from geoclass.experiments.run import plain_settings
+from geoclass.experiments.planning import plain_settings
 from geoclass.experiments.storable import STORABLE
 from geoclass.models.geometric import GeometricClassifier
 
@@ -160,11 +160,16 @@ def pickled():
         ((b'"coefficients_"', b'"lost"'), "damaged"),
         ((b'"temperatures"', b'"lost"'), "damaged"),
         ((None, pickled(), "0.npy"), "allow_pickle=False"),
+        ((b'"n_levels": ', b'"n_levels": 100'), "n_levels is 100.*at most"),
+        ((b'"n_points": ', b'"n_points": 9999'), "n_points is 9999.*at most"),
+        ((b'"2.npy"', b'"3.npy"'), "damaged"),
+        ((b"(3,), }" + b" " * 12, b"(3000000000000,), }", "0.npy"), "damaged|EOF"),
+        ((b"(3,)", b"(2,)", "0.npy"), "damaged"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_foreign_newer_and_edited_files_are_refused(edit, cause, tmp_path):
-    with pytest.raises(ValueError, match=rf"cannot open .*{cause}"):
+    with pytest.raises(ValueError, match=rf"cannot open .*({cause})"):
         load_model(edited(tmp_path / "a.model", *edit))
 
 
@@ -176,9 +181,10 @@ def test_missing_cut_corrupt_and_huge_files_are_refused(tmp_path, monkeypatch):
         path.write_bytes(content)
         with pytest.raises(ValueError, match=r"a\.model: .*damaged"):
             load_model(path)
-    monkeypatch.setattr(model_file, "MOST_BYTES", 1000)
-    with pytest.raises(ValueError, match="would unzip to more"):
-        load_model(FORMAT_1)
+    for limit, what in (("MOST_JSON_BYTES", "model.json"), ("MOST_BYTES", "the model")):
+        monkeypatch.setattr(model_file, limit, 1000)
+        with pytest.raises(ValueError, match=f"{what} would unzip to more"):
+            load_model(FORMAT_1)
 
 
 def test_the_manual_quotes_the_shipped_model_and_its_example_runs():
