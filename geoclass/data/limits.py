@@ -7,7 +7,7 @@ LIMITS = {
     "bytes": 4_000_000_000,  # Of one file, once unpacked.
     "points": 50_000_000,  # Of one shape. A scene's mesh counts each time that it is placed.
     "faces": 100_000_000,  # Likewise, before and after they are cut into triangles.
-    "corners in one face": 100_000,
+    "corners in one face": 20_000,
     "nodes in a scene": 100_000,
 }
 

@@ -5,21 +5,23 @@
 
 Vertices are numbered from 1 through the whole file, and −1 is the latest one so far. Objects,
 groups, materials and lines are ignored, so a file is one shape and needs no material file.
-
-We read it ourselves because trimesh 5.2 gives the wrong surface for concave faces and for negative
-indices in a file of several objects.
 """
 
 import re
 
 import numpy as np
 
+from geoclass.data.cuts import check_obj
+from geoclass.data.limits import check_size
 from geoclass.data.polygons import triangulate_mixed
 from geoclass.data.shape import Shape
-from geoclass.data.text import decode, read_numbers
+from geoclass.data.text import all_numbers, as_utf8, blocks, read_numbers
 
-_STATEMENT = re.compile(r"[a-z][a-z_]*2?", re.IGNORECASE)
-_MESHLAB_COUNTS = re.compile(rb"by Meshlab.*?# Vertices: (\d+)\s+# Faces: (\d+)", re.DOTALL)
+# These patterns start with the line break before a statement, which is quick to search for.
+_VERTEX = re.compile(r"\n[vV][^\S\n]+(\S.*)")
+_FACE = re.compile(r"\n[fF]o?[^\S\n]+(\S.*)")
+# A vertex or face with nothing after it, a free-form surface, or what is no statement at all.
+_UNREADABLE = re.compile(r"\n(?![vf] \S)([vf][^\S\n]*\n|surf\s|(?![a-z_]+2?\s)\S)", re.IGNORECASE)
 
 
 def parse_obj(content: bytes) -> Shape:
@@ -28,58 +30,63 @@ def parse_obj(content: bytes) -> Shape:
     >>> parse_obj(b"v 0 0 0\\nv 1 0 0\\nv 1 1 0\\nv 0 1 0\\nf 1/1 2/1 3/1 -1/1\\n").faces.tolist()
     [[0, 1, 2], [0, 2, 3]]
     """
-    points: list[str] = []
-    faces, points_so_far = [], []
-    for line in re.sub(r"\\\r?\n(?=\s*[-+.\d])", " ", decode(content)).splitlines():
-        match line.split(None, 1):
-            case ["v", numbers]:
-                points.append(numbers)
-            case ["f", corners]:
-                faces.append(corners)
-                points_so_far.append(len(points))
-            case ["v" | "f"]:
-                raise ValueError(f"the file is truncated or damaged: a line holds only {line!r}")
-            case ["surf", *_]:
-                raise ValueError("it has free-form surfaces; export them as a polygon mesh")
-            case [word, *_] if not _STATEMENT.fullmatch(word):
-                raise ValueError(f"expected OBJ in plain text (ASCII or UTF-8), not {line[:40]!r}")
-    if not points:
+    content = as_utf8(content)
+    points, faces, n, m = [], [], 0, 0
+    for text in map(_statements, blocks(content)):
+        if lines := _FACE.findall(text):
+            check_size(m := m + len(lines), "faces")
+            faces.append(_read_faces(lines, text, n))
+        if lines := _VERTEX.findall(text):
+            check_size(n := n + len(lines), "points")
+            points.append(read_numbers(lines, 3, float, "vertex"))
+    if n == 0:
         raise ValueError("the file has no points")
-    shape = Shape(read_numbers(points, 3, float, "vertex"))
-    if faces:
-        shape = Shape(shape.vertices, _read_faces(faces, points_so_far, shape.vertices))
-    _check_whole(content, shape, len(faces))
+    shape = Shape(np.concatenate(points))
+    del points
+    triangles, total = [shape.faces], 0
+    while faces:  # A face may come before its vertices, so they are cut only now.
+        sizes, corners = faces.pop(0)
+        if corners.max() >= n:
+            raise _out_of_range(corners.max() + 1, n)
+        triangles.append(triangulate_mixed(shape.vertices, sizes, corners))
+        check_size(total := total + len(triangles[-1]), "faces")
+    shape = Shape(shape.vertices, np.concatenate(triangles))
+    check_obj(content, shape, m)
     return shape
 
 
-def _read_faces(lines: list[str], points_so_far: list[int], vertices: np.ndarray) -> np.ndarray:
-    sizes = np.array([len(line.split()) for line in lines])
+def _statements(text: str) -> str:
+    """Return the text with each statement on one line, not indented, between line breaks."""
+    text = re.sub(r"\n[^\S\n]+", "\n", "\n" + re.sub(r"\\\n(?=[ \t]*[-+.\d])", " ", text) + "\n")
+    if found := _UNREADABLE.search(text):
+        line = text[found.start(1) :][:40].partition("\n")[0]
+        if found[1].lower().startswith("surf"):
+            raise ValueError("it has free-form surfaces; export them as a polygon mesh")
+        if line.strip().lower() in ("v", "f"):
+            raise ValueError(f"the file is truncated or damaged: a line holds only {line!r}")
+        raise ValueError(f"expected OBJ in plain text, not {line!r}")
+    return text
+
+
+def _read_faces(lines: list[str], text: str, n: int) -> tuple[np.ndarray, np.ndarray]:
+    """Return the sizes and 0-based corners of the faces in a `text` that n vertices precede."""
+    sizes = np.fromiter(map(len, map(str.split, lines)), int)
     if sizes.min() < 3:
-        raise ValueError(f"the face {lines[sizes.argmin()][:60]!r} has fewer than three corners")
-    words = re.sub(r"(?<=\d)/\S*", "", " ".join(lines)).split()
-    written = read_numbers(words, 1, np.int64, "face corner")[:, 0]
-    corners = np.where(written < 0, written + np.repeat(points_so_far, sizes), written - 1)
-    if (outside := written[(corners < 0) | (corners >= len(vertices))]).size:
+        line = lines[sizes.argmin()][:60]
         raise ValueError(
-            f"vertex index {outside[0]} is out of range: "
-            f"the vertices are numbered 1 to {len(vertices)}"
+            f"the file is truncated or damaged: the face {line!r} has fewer than three corners"
         )
-    return triangulate_mixed(vertices, sizes, corners)
+    check_size(sizes.max(), "corners in one face")
+    written = all_numbers(re.sub(r"/(?<=\d/)\S*", "", " ".join(lines)), np.int64, "face corner")
+    if written.min() > 0:
+        return sizes, written - 1
+    vertex_places, face_places = ([x.start() for x in p.finditer(text)] for p in (_VERTEX, _FACE))
+    so_far = np.repeat(n + np.searchsorted(vertex_places, face_places), sizes)
+    corners = np.where(written < 0, written + so_far, written - 1)
+    if corners.min() < 0:
+        raise _out_of_range(written[corners.argmin()], so_far[corners.argmin()])
+    return sizes, corners
 
 
-def _check_whole(content: bytes, shape: Shape, n_faces: int) -> None:
-    """The format announces no counts, so look for the other signs of a file that was cut."""
-    n = len(shape.vertices)
-    counts = _MESHLAB_COUNTS.search(content[:1000])
-    if counts and (n < int(counts[1]) or n_faces < int(counts[2])):
-        raise ValueError(
-            f"the file is truncated: its opening comment announces {int(counts[1])} vertices and "
-            f"{int(counts[2])} faces, but it holds {n} and {n_faces}"
-        )
-    unused = np.count_nonzero(np.bincount(shape.faces.ravel(), minlength=n) == 0)
-    is_mesh = n_faces > 0 or re.search(rb"^mtllib ", content[:1000], re.MULTILINE)
-    if is_mesh and unused > max(8, n / 10) and not content.endswith((b"\n", b"\r")):
-        raise ValueError(
-            f"the file seems truncated: it stops within a line, and {unused} of its {n} vertices "
-            "are in no face (if it is whole, end it with a line break)"
-        )
+def _out_of_range(index: int, n: int) -> ValueError:
+    return ValueError(f"vertex index {index} is out of range: the vertices are numbered 1 to {n}")

@@ -4,12 +4,15 @@ import os
 from collections.abc import Callable
 from pathlib import Path
 
+from geoclass.data.limits import check_size
 from geoclass.data.npy import parse_npy
 from geoclass.data.obj import parse_obj
 from geoclass.data.off import parse_off
 from geoclass.data.ply import parse_ply
-from geoclass.data.scenes import parse_glb, parse_stl
+from geoclass.data.scenes import parse_glb
 from geoclass.data.shape import Shape
+from geoclass.data.signatures import other_kind
+from geoclass.data.stl import parse_stl
 from geoclass.data.table import parse_table
 
 PARSERS: dict[str, Callable[[bytes], Shape]] = {
@@ -40,7 +43,7 @@ def read_shape(path: str | os.PathLike[str]) -> Shape:
     Shape(3 vertices, 1 faces)
     """
     path = Path(os.path.expanduser(path))  # noqa: PTH111 (Path raises on "~name.off")
-    return parse_shape(path, path.read_bytes)
+    return parse_shape(path, lambda: _read_file(path))
 
 
 def parse_shape(path: Path, read_bytes: Callable[[], bytes]) -> Shape:
@@ -49,8 +52,22 @@ def parse_shape(path: Path, read_bytes: Callable[[], bytes]) -> Shape:
     if parse is None:
         raise ValueError(f"cannot read {path}: the supported file types are {', '.join(PARSERS)}")
     try:
-        return parse(read_bytes())
+        if not (content := read_bytes()):
+            raise ValueError("the file is empty")
+        try:
+            return parse(content)
+        except ValueError as error:
+            raise ValueError(other_kind(content, path.suffix.lower()) or error) from error
+    except MemoryError as error:
+        raise ValueError(f"cannot read {path}: there is not enough memory") from error
     except OSError as error:
         raise ValueError(f"cannot read {path}: {error.strerror or error}") from error
     except ValueError as error:
         raise ValueError(f"cannot read {path}: {error}") from error
+
+
+def _read_file(path: Path) -> bytes:
+    if path.is_dir():
+        raise ValueError("it is a folder, not a file")
+    check_size(path.stat().st_size, "bytes")
+    return path.read_bytes()

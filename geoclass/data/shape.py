@@ -29,7 +29,8 @@ class Shape:
     face_parts: np.ndarray | None = None
 
     def __post_init__(self) -> None:
-        vertices = np.asarray(self.vertices, dtype=np.float64)
+        with np.errstate(invalid="ignore"):  # Even widening a damaged number can be invalid.
+            vertices = np.asarray(self.vertices, dtype=np.float64)
         if vertices.size == 0:
             raise ValueError("the shape has no points")
         if vertices.ndim != 2 or vertices.shape[1] != 3:
@@ -65,8 +66,8 @@ class Shape:
 
 def check_indices(indices: np.ndarray, n_vertices: int) -> None:
     """Raise a ValueError unless every index names one of the vertices."""
-    outside = indices[(indices < 0) | (indices >= n_vertices)]
-    if outside.size:
+    if indices.size and not 0 <= indices.min() <= indices.max() < n_vertices:
+        outside = indices[(indices < 0) | (indices >= n_vertices)]
         raise ValueError(
             f"vertex index {outside[0]} is out of range: "
             f"the vertices are numbered 0 to {n_vertices - 1}"

@@ -44,7 +44,33 @@ def test_random_stars_match_the_shoelace_formula(k):
     assert_covers(np.c_[x, y], (x @ np.roll(y, -1) - y @ np.roll(x, -1)) / 2)
 
 
-def test_a_bow_tie_is_refused():
-    vertices = np.array([[0, 0, 0], [1, 1, 0], [1, 0, 0], [0, 1, 0]])
-    with pytest.raises(ValueError, match="crosses itself"):
-        triangulate(vertices, np.array([[0, 1, 2, 3]]))
+def comb(k):
+    x = np.repeat(np.arange(k // 2), 2)
+    return np.c_[x, np.where(np.arange(k) % 4 % 3, 9, 1) - (np.arange(k) % (k - 1) == 0)][::-1]
+
+
+def spiral(k):
+    t = np.linspace(1, 60, k // 2)
+    z = np.r_[(t + 2) * np.exp(1j * t), (t * np.exp(1j * t))[::-1]]
+    return np.c_[z.real, z.imag]
+
+
+@pytest.mark.parametrize("outline", [comb(4000), spiral(4000), spiral(400) * [1, 1e-5]])
+def test_long_and_thin_outlines_match_the_shoelace_formula(outline):
+    x, y = outline.T
+    vertices = np.c_[x, y, 0 * x]
+    A, B, C = np.moveaxis(vertices[triangulate(vertices, np.arange(len(x))[None])[0]], 1, 0)
+    area = np.abs(np.cross(B - A, C - A)).sum() / 2
+    assert area == pytest.approx(abs(x @ np.roll(y, -1) - y @ np.roll(x, -1)) / 2, rel=1e-9)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_staircases_with_collinear_corners(seed):
+    heights = np.random.default_rng(seed).integers(1, 4, 8)
+    top = [(i + side, h) for i, h in enumerate(heights) for side in (0, 1)]
+    assert_covers([(i, 0) for i in range(9)] + top[::-1], heights.sum())
+
+
+def test_a_bow_tie_becomes_a_fan():
+    vertices = np.array([[0, 0, 0], [2, 2, 0], [2, 0, 0], [0, 1, 0]])
+    assert triangulate(vertices, np.array([[0, 1, 2, 3]])).tolist() == [[[0, 1, 2], [0, 2, 3]]]
