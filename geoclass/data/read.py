@@ -29,7 +29,7 @@ PARSERS: dict[str, Callable[[bytes], Shape]] = {
 
 
 def read_shape(path: str | os.PathLike[str]) -> Shape:
-    """Read a mesh or a point cloud from an OFF, OBJ, PLY, STL or GLB file.
+    """Read a mesh or a point cloud from an OFF, OBJ, PLY, STL, GLB, XYZ, CSV, TXT or NPY file.
 
     The vertices, (n, 3) float, are as in the file: not moved, merged or reordered. The faces,
     (m, 3) int, are triangles, and empty for a cloud. A file that is missing or damaged raises

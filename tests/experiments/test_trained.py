@@ -61,7 +61,7 @@ def test_doubts_are_noted(shipped):
     assert shipped.classify(rng.normal(size=(3000, 3))).unfamiliar
     for n in (1, 2, 4):
         verdict = shipped.classify(rng.random((n, 3)))
-        assert f"only {n} distinct points" in verdict.notes[-1]
+        assert f"only {n} distinct point" in verdict.notes[-1]
         assert np.isfinite(list(verdict.probabilities.values())).all()
     assert "in no face" in shipped.classify(Shape(CHAIR.vertices, CHAIR.faces[:99])).notes[-1]
 
