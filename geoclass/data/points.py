@@ -18,7 +18,13 @@ def as_points(
     Traceback (most recent call last):
     ValueError: points must have shape (n, 3), not (1, 2)
     """
-    points = np.asarray(points, dtype=np.float64)
+    try:
+        points = np.asarray(points)
+        if points.dtype.kind == "c":
+            raise TypeError
+        points = points.astype(np.float64, copy=False)
+    except (TypeError, ValueError):
+        raise ValueError("points must be rows of real numbers, all of one length") from None
     d = points.shape[1] if points.ndim == 2 else 0
     if d == 0 or (dimensions and d not in dimensions):
         wanted = " or ".join(f"(n, {allowed})" for allowed in dimensions or "d")

@@ -5,12 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from geoclass.data.points import as_points
-from geoclass.data.sampling import distinct_points, normalize
+from geoclass.data.sampling import normalize
 from geoclass.features.base import CloudTransformer
 from geoclass.geometry.binning import bin_of, depth_maps, equalize, spread
 from geoclass.geometry.level_sets import project
 from geoclass.geometry.planes import local_planes
 from geoclass.geometry.slices import MEASURES, draw_levels, measure_levels
+from geoclass.geometry.ties import distinct_rows
 
 Blocks = dict[str, np.ndarray]
 
@@ -61,8 +62,10 @@ class GeometricFeatures(CloudTransformer):
             raise ValueError(f"radii must be a list, such as [0.04, 0.08], not {self.radii!r}")
         if not all(0 < radius <= 1 for radius in self.radii):
             raise ValueError(f"radii must be fractions of the box's side, not {self.radii!r}")
-        cloud = normalize(distinct_points(as_points(cloud, (3,), empty=False)))
-        U, sides = to_unit_cube(cloud)
+        cloud = as_points(cloud, (3,), empty=False)
+        # It stays where it is, since that tells `local_planes` how coarsely it has been rounded.
+        cloud = cloud[distinct_rows(cloud)[0]] / (np.abs(cloud).max() or 1)
+        U, sides = to_unit_cube(normalize(cloud))
         axes = [self._level_blocks(U, axis) for axis in range(3)]
         blocks = {"proportions": np.log(sides)}
         blocks |= {name: np.stack([one[name] for one in axes]) for name in LEVEL_BLOCKS}

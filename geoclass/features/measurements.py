@@ -5,6 +5,7 @@ from numpy.typing import ArrayLike
 
 from geoclass.data.points import as_points
 from geoclass.data.sampling import normalize
+from geoclass.geometry.ties import without_repeats
 
 MEASUREMENTS = ("height", "balance", "length", "breadth", "spread", "lean")
 
@@ -20,13 +21,13 @@ def measure(points: ArrayLike) -> np.ndarray:
     - spread: the standard deviation of z;
     - lean: the distance of the mean point from the box's vertical axis.
 
-    None depends on the cloud's position, size or order, or on a quarter turn about the z-axis,
-    so it does not matter whether a data set's objects face along x or along y.
+    None depends on the cloud's position, size, order or repeats, or on a quarter turn about the
+    z-axis, so it does not matter whether a data set's objects face along x or along y.
 
-    >>> measure([[0, 0, 0], [0, 3, 4], [0, 3, 4], [0, 3, 4]]).round(2).tolist()
-    [1.6, 0.4, 1.2, 0.0, 0.69, 0.3]
+    >>> measure([[0, 0, 0], [0, 0, 4], [0, 3, 4]]).round(2).tolist()
+    [1.6, 0.27, 1.2, 0.0, 0.75, 0.2]
     """
-    S = normalize(as_points(points, dimensions=(3,), empty=False))
+    S = normalize(without_repeats(as_points(points, dimensions=(3,), empty=False)))
     sides, mean = np.ptp(S, axis=0), S.mean(axis=0)
     breadth, length = np.sort(sides[:2])
     return np.array([sides[2], mean[2], length, breadth, S[:, 2].std(), np.hypot(*mean[:2])])

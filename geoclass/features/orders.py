@@ -9,11 +9,13 @@ from numpy.typing import ArrayLike
 from scipy.spatial import ConvexHull, KDTree, QhullError
 
 from geoclass.data.points import as_points
+from geoclass.data.sampling import normalize
 from geoclass.features.selections import CurveCurvatureSelection
 from geoclass.geometry.alpha import AlphaComplex
 from geoclass.geometry.grouping import farthest_points
 from geoclass.geometry.level_sets import level_sets, project
 from geoclass.geometry.surfaces import curvedness
+from geoclass.geometry.ties import distinct_rows, level_curvatures, level_ties, rounding
 
 RULES = {
     "alpha": "α-shape",
@@ -36,6 +38,8 @@ def point_orders(
 ) -> dict[str, np.ndarray]:
     """Return, for each of the `RULES`, the indices of its first min(k, n) of the (n, 3) points.
 
+    Repeats of a point play no part, and come last.
+
     - `alpha`: the outlines that `AlphaSelection` keeps, at random; then the other points, as a
       shrinking spoon reaches them.
     - `curvature-2d`: the most curved share `keep` of the outlines, at random; then the rest of
@@ -54,11 +58,14 @@ def point_orders(
     if not isinstance(k, int | np.integer) or k < 1:
         raise ValueError(f"k must be a positive whole number, not {k!r}")
     points = as_points(cloud, (3,), empty=False)
-    shuffle = np.random.default_rng(seed).permutation(len(points))
+    rows = np.sort(distinct_rows(points)[0])
+    shuffle = np.random.default_rng(seed).permutation(rows)
     S = points[shuffle]
 
     outline, kappa = CurveCurvatureSelection(radius, n_levels).curvatures(S)
-    spoon, bend = exposing_radii(S, n_levels), curvedness(S).round(6)
+    spoon = level_ties(exposing_radii(S, n_levels), rounding(S))
+    reach = np.ptp(S, axis=0).max() / (np.ptp(normalize(S), axis=0).max() or 1)
+    bend = (reach * level_curvatures(curvedness(S), S)).round(6)  # As if in the unit ball.
 
     def outline_first(on: np.ndarray, off: np.ndarray) -> np.ndarray:
         """The outline by its scores `on`, whose top share is made to tie; the rest by `off`."""
@@ -75,7 +82,8 @@ def point_orders(
         "farthest": farthest_points(S, k),
         "random": np.arange(len(S)),
     }
-    return {rule: shuffle[order[:k]] for rule, order in orders.items()}
+    repeats = np.delete(np.arange(len(points)), rows)
+    return {rule: np.append(shuffle[order], repeats)[:k] for rule, order in orders.items()}
 
 
 def exposing_radii(cloud: ArrayLike, n_levels: int = 20) -> np.ndarray:
@@ -103,11 +111,13 @@ def hull_layers(cloud: ArrayLike, k: int | None = None) -> np.ndarray:
     [0, 1, 2, 1, 0]
     """
     points = as_points(cloud, (2, 3), empty=False)
+    rows, place = distinct_rows(points)
+    points = points[rows]
     layers, left = np.zeros(len(points), dtype=int), np.arange(len(points))
     while len(left) > (0 if k is None else max(len(points) - k, 0)):
         left = np.delete(left, _corners(points[left]))
         layers[left] += 1
-    return layers
+    return layers[place]
 
 
 def _corners(points: np.ndarray) -> np.ndarray:
@@ -118,6 +128,7 @@ def _corners(points: np.ndarray) -> np.ndarray:
     if within.shape[1] == 1:
         return np.array([within.argmin(), within.argmax()])
     try:
-        return ConvexHull(within).vertices
+        # A point that only rounding lifts off a side is no corner.
+        return ConvexHull(within, qhull_options=f"C-{rounding(points) / 8}").vertices
     except QhullError:  # Sides that are flat almost to the last digit can defeat it, unless shaken.
         return ConvexHull(within, qhull_options="QJ").vertices

@@ -18,6 +18,7 @@ from geoclass.geometry.boundary import boundary_curves
 from geoclass.geometry.curves import spline_curvature
 from geoclass.geometry.level_sets import level_sets, project
 from geoclass.geometry.surfaces import N_NEIGHBORS, curvedness
+from geoclass.geometry.ties import level_curvatures, sorted_points
 from geoclass.geometry.voxels import locate
 from geoclass.progress import parallel_map
 
@@ -30,7 +31,7 @@ class PointSelection(CloudTransformer):
 
     def select(self, cloud: np.ndarray) -> np.ndarray:
         """The indices, in increasing order, of the points kept from an (n, 3) cloud."""
-        points, index = np.unique(as_points(cloud, (3,), empty=False), axis=0, return_index=True)
+        points, index = sorted_points(as_points(cloud, (3,), empty=False))
         return np.sort(index[self._choose(points)])
 
     def transform_one(self, cloud: np.ndarray) -> np.ndarray:
@@ -130,7 +131,7 @@ class _CurvatureSelection(AlphaSelection):
 
     def curvatures(self, cloud: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The indices of a cloud's boundary points and their curvatures, (k,) each."""
-        points, index = np.unique(as_points(cloud, (3,), empty=False), axis=0, return_index=True)
+        points, index = sorted_points(as_points(cloud, (3,), empty=False))
         boundary, kappa = self._rounded_curvatures(points)
         return index[boundary], kappa
 
@@ -145,8 +146,7 @@ class _CurvatureSelection(AlphaSelection):
     def _rounded_curvatures(self, points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Without their last digits, so that flat means 0 and mirror images tie."""
         boundary, kappa = self._curvatures(points)
-        is_flat = kappa < 1e-6 / (np.ptp(points, axis=0).max() or 1)
-        return boundary, np.where(is_flat, 0, kappa).astype(np.float32).astype(float)
+        return boundary, level_curvatures(kappa, points).astype(np.float32).astype(float)
 
     def _curvatures(self, points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         raise NotImplementedError

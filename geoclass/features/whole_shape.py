@@ -12,6 +12,8 @@ from geoclass.geometry.alpha import AlphaComplex
 from geoclass.geometry.grouping import farthest_points
 from geoclass.geometry.harmonics import pair_sums
 from geoclass.geometry.minkowski import curvature_measures
+from geoclass.geometry.symmetry import own_coordinates
+from geoclass.geometry.ties import SWEEP, distinct_rows
 
 #: The radii at which the curves are read, in units of a cloud's root-mean-square radius.
 CURVE_RADII = 2 ** np.arange(-4.5, 2.1, 0.25)
@@ -37,8 +39,8 @@ class WholeShape(CloudTransformer):
       of the `radii`, by `layout` up to this `degree`.
     - "points": the layout of the points themselves, all of one weight. It needs no alpha shape.
 
-    Where distances tie exactly, as on a grid, the points kept and their triangulation can depend
-    on the order and the pose of the cloud, and the blocks with them.
+    Where distances tie, as on a grid, the points kept and their triangulation are chosen in the
+    cloud's `own_coordinates`, so that its order and its pose still play no part.
 
     >>> blocks = WholeShape().transform_one(np.random.default_rng(0).random((50, 3)))
     >>> {name: block.size for name, block in blocks.items()}
@@ -55,6 +57,7 @@ class WholeShape(CloudTransformer):
         if len(radii) == 0:
             raise ValueError("at least one radius is needed")
         points = standard_points(cloud, self.n_points)
+        points = own_coordinates(points)
         alpha_complex = AlphaComplex(points)
         measures = curvature_measures(alpha_complex, [*CURVE_RADII, *radii])
         curves, shares = np.split(measures, [len(CURVE_RADII)])
@@ -73,19 +76,23 @@ class WholeShape(CloudTransformer):
 def standard_points(cloud: ArrayLike, n_points: int = 1024) -> np.ndarray:
     """Centre a cloud on its mean, scale its root-mean-square radius to 1, and thin it evenly.
 
-    The thinning is farthest-point sampling, from the point farthest from the centre. Unlike
-    `normalize`, with its bounding box, no step here refers to the axes.
+    Repeats count once. The thinning is farthest-point sampling, from the point farthest from the
+    centre. Unlike `normalize`, with its bounding box, no step here refers to the axes.
 
     >>> standard_points([[0, 0, 0], [0, 0, 8]]).tolist()
     [[0.0, 0.0, -1.0], [0.0, 0.0, 1.0]]
     """
     if not isinstance(n_points, int | np.integer) or n_points < 1:
         raise ValueError(f"n_points must be a positive whole number, not {n_points!r}")
-    points = normalize(as_points(cloud, dimensions=(3,), empty=False))  # Lest a square overflow.
+    given = as_points(cloud, dimensions=(3,), empty=False)
+    given = given[distinct_rows(given)[0]] / (np.abs(given).max() or 1)  # Lest a square overflow.
+    points = normalize(given)
     points -= points.mean(axis=0)
-    squares = (points**2).sum(axis=1)
-    points /= np.sqrt(squares.mean()) or 1.0
-    return points[farthest_points(points, n_points, start=int(squares.argmax()))]
+    points /= np.sqrt((points**2).sum(axis=1).mean()) or 1.0
+    own = own_coordinates(points)
+    order = np.argsort(own @ SWEEP)
+    # The points as they were given tell `farthest_points` how coarsely they have been rounded.
+    return points[order[farthest_points(given[order], n_points, int(own[order, 0].argmax()))]]
 
 
 def layout(points: np.ndarray, weights: np.ndarray, degree: int) -> np.ndarray:

@@ -6,12 +6,11 @@ import numpy as np
 from numba import njit
 from scipy.spatial import Delaunay
 
+from geoclass.geometry.ties import close_gaps, merge_repeats
+
 #: Lengths below this fraction of a cloud's size (the longest side of its bounding box) are taken
 #: for rounding errors. It is well above the rounding of float32 coordinates.
 TOLERANCE = 1e-6
-
-# A unit vector in no special position, so that points of a grid seldom tie when sorted along it.
-_SWEEP = np.sqrt(np.array([2.0, 3.0, 7.0]) / 12)
 
 # Qhull's defaults, less two steps that only serve to report on the result (no Qc, and Q5).
 _QHULL_OPTIONS = "Qbb Qz Q12 Q5"
@@ -44,14 +43,15 @@ def triangulate(points: np.ndarray) -> Triangulation:
     indices = np.arange(len(points))
     r = points.shape[1]
     while True:
-        order = _sweep_positions(vertices).argsort()
-        vertices, indices = _merge_repeats(vertices, indices, order)
+        vertices, indices, _ = merge_repeats(vertices, indices, TOLERANCE)
         rank, in_span = _span(vertices)
         if rank == r:
             break
         vertices, r = in_span, rank  # Flattening can bring points together, so merge again.
 
-    m, nudged = len(vertices), _break_ties(vertices, r)
+    m = len(vertices)
+    gaps = close_gaps(vertices, _CLOSE) if r == 3 else np.full(m, _CLOSE)
+    nudged = _break_ties(vertices, r, gaps)
     if r <= 1 or m == r + 1:  # A chain of segments, sorted by the sweep, or a single simplex.
         cells = np.arange(m - r, dtype=np.int32)[:, None] + np.arange(r + 1, dtype=np.int32)
     else:
@@ -92,7 +92,7 @@ def _dot(u: np.ndarray, v: np.ndarray) -> float:
 
 
 @njit(cache=True)
-def _break_ties(vertices: np.ndarray, r: int) -> np.ndarray:
+def _break_ties(vertices: np.ndarray, r: int, gaps: np.ndarray) -> np.ndarray:
     """Move the vertices imperceptibly into the general position that Chapter 8 assumes.
 
     On exact ties Qhull is slow, may fail, and makes cells whose circumradius is 0/0. The jitter
@@ -103,7 +103,6 @@ def _break_ties(vertices: np.ndarray, r: int) -> np.ndarray:
     is too little in a tight cluster, whose vertices therefore get more.
     """
     nudged = np.zeros((len(vertices), 3))
-    gaps = _close_gaps(vertices) if r == 3 else np.full(len(vertices), _CLOSE)
     state, modulus = 1, 2**31 - 1
     for i in range(len(vertices)):
         for j in range(r):
@@ -112,52 +111,6 @@ def _break_ties(vertices: np.ndarray, r: int) -> np.ndarray:
             jitter = amount * (2 * state / modulus - 1)
             nudged[i, j] = vertices[i, j] + _dot(_SHEAR[j], vertices[i]) + jitter
     return nudged
-
-
-@njit(cache=True)
-def _close_gaps(points: np.ndarray) -> np.ndarray:
-    """Find how far each point, in the sweep's order, is from its nearest; at most `_CLOSE`."""
-    gaps, positions = np.full(len(points), _CLOSE), _sweep_positions(points)
-    for i in range(len(points)):
-        for j in range(i - 1, -1, -1):
-            if positions[i] - positions[j] > _CLOSE:
-                break
-            p, q = points[i], points[j]
-            gap = np.sqrt((p[0] - q[0]) ** 2 + (p[1] - q[1]) ** 2 + (p[2] - q[2]) ** 2)
-            gaps[i], gaps[j] = min(gaps[i], gap), min(gaps[j], gap)
-    return gaps
-
-
-@njit(cache=True)
-def _sweep_positions(points: np.ndarray) -> np.ndarray:
-    positions = np.empty(len(points))
-    for i in range(len(points)):
-        positions[i] = _dot(points[i], _SWEEP)
-    return positions
-
-
-@njit(cache=True)
-def _merge_repeats(
-    points: np.ndarray, indices: np.ndarray, order: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
-    """Sweep through the points in `order`, keeping each that is not on top of one already kept."""
-    kept, first = np.empty((len(points), 3)), np.empty(len(points), np.intp)
-    m = 0
-    for i in order:
-        p = points[i]
-        repeated = False
-        for j in range(m - 1, -1, -1):
-            q = kept[j]
-            if _dot(p, _SWEEP) - _dot(q, _SWEEP) > TOLERANCE:
-                break
-            x, y, z = p[0] - q[0], p[1] - q[1], p[2] - q[2]
-            if x * x + y * y + z * z <= TOLERANCE**2:
-                first[j], repeated = min(first[j], indices[i]), True
-                break
-        if not repeated:
-            kept[m, 0], kept[m, 1], kept[m, 2], first[m] = p[0], p[1], p[2], indices[i]
-            m += 1
-    return kept[:m], first[:m]
 
 
 @njit(cache=True)
@@ -174,7 +127,7 @@ def _span(points: np.ndarray) -> tuple[int, np.ndarray]:
     for r in range(3):
         farthest, squared_distance = 0, 0.0
         for i in range(n):
-            if _dot(residual[i], residual[i]) > squared_distance:
+            if _dot(residual[i], residual[i]) > squared_distance * (1 + TOLERANCE):  # Not on a tie.
                 farthest, squared_distance = i, _dot(residual[i], residual[i])
         if squared_distance <= TOLERANCE**2:
             return r, coordinates

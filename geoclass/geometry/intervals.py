@@ -36,28 +36,28 @@ def find_intervals(
     cells = np.sort(triangulation.cells, axis=1)
     r = cells.shape[1] - 1
     top, nudged_a = _spheres(triangulation, cells)
-    levels = [Intervals(cells, top.sigma, top.sigma.copy(), *np.empty((2, 0)))]
-    steps, complete = [], 1.0
+    # The simplices, σ and a of each level, from the cells down, and how it joins the next.
+    found, joints, complete = [(cells, top.sigma, top.sigma.copy())], [], 1.0
 
     for k in range(r - 1, -1, -1):
-        above = levels[0]
-        simplices, opposite = faces_of(above.simplices)
+        above, _, a_above = found[-1]
+        simplices, opposite = faces_of(above)
         (mu, sigma, measure), nudged_sigma = _spheres(triangulation, simplices)
-        power = powers(triangulation.nudged, above.simplices, opposite, simplices, mu)
-        a, nudged_a, together = _enter(opposite, power, sigma, above.a, nudged_sigma, nudged_a)
-        levels.insert(0, Intervals(simplices, sigma, a, *np.empty((2, 0))))
-        steps.append((opposite, together, a, above.a))
+        power = powers(triangulation.nudged, above, opposite, simplices, mu)
+        a, nudged_a, together = _enter(opposite, power, sigma, a_above, nudged_sigma, nudged_a)
+        found.append((simplices, sigma, a))
+        joints.append((opposite, together, a, a_above))
         if 0 < k == r - 1:
             complete = _last_solid_radius(top, measure, opposite)
 
-    while sum(_settle(*step) for step in steps[:-1]):
+    while sum(_settle(*joint) for joint in joints[:-1]):  # The vertices all enter at 0.
         pass
 
-    b = levels[r].a if r == d else np.full(len(cells), np.inf)
-    levels[r] = levels[r]._replace(s=b, b=b)
-    for k, (opposite, _, a, a_above) in zip(range(r - 1, -1, -1), steps, strict=True):
-        s, b = _descend(opposite, len(a), a_above, b, k == r - 1)
-        levels[k] = levels[k]._replace(s=s, b=b)
+    b = found[0][2] if r == d else np.full(len(cells), np.inf)
+    levels = [Intervals(*found[0], b, b)]
+    for rows, (opposite, _, a, a_above) in zip(found[1:], joints, strict=True):
+        s, b = _descend(opposite, len(a), a_above, b, len(levels) == 1)
+        levels.insert(0, Intervals(*rows, s, b))
 
     nothing = np.empty(0)
     for k in range(r + 1, d + 1):

@@ -6,40 +6,52 @@ from numpy.typing import ArrayLike
 from scipy.spatial import KDTree
 
 from geoclass.data.points import as_points
+from geoclass.geometry.ties import distinct_rows, rounding
 
 
 def local_planes(points: ArrayLike, n_neighbors: int = 10) -> tuple[np.ndarray, np.ndarray]:
     """Return a unit normal at each of (n, 3) points, and the spreads of its neighbourhood.
 
-    The neighbourhood is the point and its nearest `n_neighbors`. Its spreads, (n, 3), are the
-    eigenvalues of its covariance in increasing order, and the normal belongs to the least. The
-    normal's sign is arbitrary. Where the neighbourhood fixes no plane, the normal is zero.
+    The neighbourhood is the point and its nearest `n_neighbors`, with any others that are as near
+    as the last of them; repeats count once. Its spreads, (n, 3), are the eigenvalues of its
+    covariance in increasing order, and the normal belongs to the least. The normal's sign is
+    arbitrary. Where the neighbourhood fixes no plane, the normal is zero.
 
     >>> N, spreads = local_planes([[x, y, 5] for x in range(3) for y in range(3)])
     >>> np.abs(N[0]).tolist(), spreads[0].round(2).tolist()
     ([0.0, 0.0, 1.0], [0.0, 0.67, 0.67])
     """
-    cloud = np.ascontiguousarray(as_points(points, (3,), empty=False))
+    cloud = as_points(points, (3,), empty=False)
     if n_neighbors < 2:
         raise ValueError(f"n_neighbors must be at least 2 to fix a plane, not {n_neighbors}")
+    rows, place = distinct_rows(cloud)
+    cloud, k = cloud[rows], min(n_neighbors + 1, len(rows))
     tree = KDTree(cloud, leafsize=24, balanced_tree=False)
-    neighbors = tree.query(cloud, min(n_neighbors + 1, len(cloud)))[1]
-    return _fit_planes(cloud, neighbors.reshape(len(cloud), -1))
+    tie = max(rounding(cloud), 1e-9 * (tree.maxes - tree.mins).max())
+    N, spreads = np.empty((2, len(cloud), 3))
+    left, asked = tree.indices, k + 1  # In the tree's own order, the search is quicker.
+    while len(left):  # Where even the last point found ties, look further.
+        distances, neighbors = tree.query(cloud[left], asked)
+        counts = k + (distances[:, k:] <= distances[:, k - 1 : k] + tie).sum(axis=1)
+        N[left], spreads[left] = _fit_planes(cloud, neighbors, counts)
+        left, asked = left[counts == asked], 2 * asked
+    return N[place], spreads[place]
 
 
 @njit(cache=True)
-def _fit_planes(cloud: np.ndarray, neighbors: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    n, k = neighbors.shape
-    N, spreads = np.zeros((n, 3)), np.zeros((n, 3))
+def _fit_planes(
+    cloud: np.ndarray, neighbors: np.ndarray, counts: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    N, spreads = np.zeros((len(counts), 3)), np.zeros((len(counts), 3))
     C, mean = np.empty((3, 3)), np.empty(3)
-    for i in range(n):
-        C[:], mean[:] = 0, 0
-        for j in neighbors[i]:
+    for i, k in enumerate(counts):
+        C[:], mean[:], own = 0, 0, neighbors[i, 0]
+        for j in neighbors[i, :k]:
             for a in range(3):
-                offset = (cloud[j, a] - cloud[i, a]) / k
+                offset = (cloud[j, a] - cloud[own, a]) / k
                 mean[a] += offset
                 for b in range(3):
-                    C[a, b] += offset * (cloud[j, b] - cloud[i, b])
+                    C[a, b] += offset * (cloud[j, b] - cloud[own, b])
         for a in range(3):
             for b in range(3):
                 C[a, b] -= mean[a] * mean[b]
@@ -62,6 +74,8 @@ def _least_direction(C: np.ndarray, normal: np.ndarray, spreads: np.ndarray) -> 
     for i, value in enumerate((least, -least - most, most)):
         spreads[i] = max(value + 1 / 3, 0.0) * size
     if spreads[1] - spreads[0] < 1e-6 * size:
+        if spreads[0] < 1e-7 * size:  # A line. The cosines find a double root to 8 digits only.
+            spreads[:2] = 0
         return
     # Every row of the adjugate of C − λI is a multiple of the eigenvector. Take the longest.
     a, b, c = a - least, b - least, c - least

@@ -25,7 +25,7 @@ def draw_levels(
     if len(level) != len(plane) or (len(level) and (level.min() < 0 or level.max() >= n_levels)):
         raise ValueError("each point needs a level, from 0 to n_levels - 1")
     pictures = np.zeros((n_levels, side, side), dtype=np.bool_)
-    R = radius * side
+    R = (radius + 1e-9) * side  # A centre on the rim is inside, however the point was rounded.
     for p in range(len(level)):
         u, v = plane[p, 0] * side - 0.5, plane[p, 1] * side - 0.5
         for i in range(max(int(np.ceil(u - R)), 0), min(int(u + R) + 1, side)):

@@ -8,6 +8,7 @@ from geoclass.data.points import as_points
 from geoclass.geometry.frames import centred
 from geoclass.geometry.rotations import CUBE
 from geoclass.geometry.symmetry import mirror_errors
+from geoclass.geometry.ties import without_repeats
 
 FLOOR = 0.04
 """Points this near the bottom, in units of the cloud's radius, touch the floor."""
@@ -25,7 +26,7 @@ def standing_scores(points: ArrayLike) -> np.ndarray:
     >>> CUBE[standing_scores(top + legs).argmax()][2] + 0  # The table lay on its back.
     array([ 0.,  0., -1.])
     """
-    S = centred(points)
+    S = centred(without_repeats(as_points(points, (3,), empty=False)))
     low, sides = S.min(axis=0), np.maximum(np.ptp(S, axis=0), 1e-9)
     off_centre = -low / sides - 0.5
     asymmetry = np.log(mirror_errors(S, np.eye(3), limit=0.15) + 1e-3)

@@ -6,10 +6,12 @@ Around each point the surface is written as a graph over the plane that best fit
 
 and the five derivatives are found by least squares. Where the neighbours leave some of them
 open (too few points, a line, two parallel edges of a CAD model) the flattest fit is taken, so
-every result is finite. Repeated points count once.
+every result is finite. Where they favour no plane at all, the curvatures are 0. Repeated points
+count once.
 
 Sign convention: a curvature is positive where the surface bends away from its normal. Normals
-point outwards, so a sphere of radius r has k₁ = k₂ = 1/r.
+point outwards, so a sphere of radius r has k₁ = k₂ = 1/r. Where neither side is the outside, as
+on a plane, they point towards a fixed direction whose x, y and z are all positive.
 """
 
 import numpy as np
@@ -18,11 +20,13 @@ from scipy.sparse import csgraph, csr_array
 from scipy.spatial import KDTree
 
 from geoclass.data.points import as_points
+from geoclass.geometry.ties import SWEEP, distinct_rows
 
 N_NEIGHBORS = 20
 # Added to the diagonal of the least-squares problem, in units where the neighbourhood has
 # radius 1. It settles singular fits, and moves a well-posed one by about one part in 10,000.
 _RIDGE = 1e-5
+_TIE = 1e-7  # Numbers of order 1 that are this close are equal, but for rounding.
 
 
 def normals(points: ArrayLike, n_neighbors: int = N_NEIGHBORS) -> np.ndarray:
@@ -99,7 +103,9 @@ def curvedness(
 
 def _distinct(points: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
     """The distinct points, and the index among them of each given point."""
-    return np.unique(as_points(points, (3,), empty=False), axis=0, return_inverse=True)
+    cloud = as_points(points, (3,), empty=False)
+    rows, index = distinct_rows(cloud)
+    return cloud[rows], index
 
 
 def _fit_quadrics(
@@ -110,7 +116,8 @@ def _fit_quadrics(
         raise ValueError(f"n_neighbors must be at least 5 to fix a quadric, not {n_neighbors}")
     # Each centre finds itself, its neighbours, and one more point that gives the radius h.
     count = min(n_neighbors + 2, len(cloud))
-    distances, neighbors = KDTree(cloud).query(centres, range(1, count + 1))
+    distances, neighbors = KDTree(cloud).query(centres, count + 1)
+    distances, beyond, neighbors = distances[:, :-1], distances[:, -1:], neighbors[:, :-1]
     h = distances[:, -1:] * (1 if count == n_neighbors + 2 else 2)
     h[h == 0] = 1  # A cloud of one point.
     # The weights fall to zero at h, so it does not matter how ties in distance were broken.
@@ -119,7 +126,7 @@ def _fit_quadrics(
 
     # The frame's x, y and z are the directions of greatest, middle and least spread.
     spread = offsets - (weights.mT @ offsets) / weights.sum(axis=1, keepdims=True)
-    frame = np.linalg.eigh(spread.mT @ (weights * spread)).eigenvectors[..., ::-1]
+    spreads, frame = (a[..., ::-1] for a in np.linalg.eigh(spread.mT @ (weights * spread)))
     x, y, z = np.moveaxis(offsets @ frame, -1, 0)
 
     # With x y / √2, the ridge charges R² + 2 S² + T², which turning the frame leaves alone.
@@ -134,7 +141,16 @@ def _fit_quadrics(
     gap = np.sqrt(np.maximum(H**2 - K, 0))
     # The bowl z = x² + y² has H > 0, and bends away from this downward normal.
     N = np.column_stack([P, Q, -np.ones_like(P)]) / W[:, None]
-    return np.vecdot(frame, N[:, None]), np.column_stack([H + gap, H - gap]) / h, neighbors
+    k = np.column_stack([H + gap, H - gap]) / h
+
+    # Where several directions tie for the least spread, the one nearest to SWEEP is the normal.
+    least = spreads < spreads[:, 2:] + _TIE
+    loose = least[:, 1]
+    N[loose], k[loose] = (least * (SWEEP @ frame))[loose] + [0, 0, _TIE**2], 0
+    N[loose] /= np.linalg.norm(N[loose], axis=1, keepdims=True)
+    # A point that ties with one left out is no neighbour either.
+    neighbors = np.where(distances < beyond - _TIE * h, neighbors, neighbors[:, :1])
+    return np.vecdot(frame, N[:, None]), k, neighbors
 
 
 def _outward_signs(cloud: np.ndarray, N: np.ndarray, neighbors: np.ndarray) -> np.ndarray:
@@ -144,7 +160,10 @@ def _outward_signs(cloud: np.ndarray, N: np.ndarray, neighbors: np.ndarray) -> n
     turns least. Each connected piece is then turned to face, on the whole, away from its centre.
     """
     n, count = neighbors.shape
-    turn = 2 - np.abs(np.vecdot(N[:, None], N[neighbors]))  # Never 0, which means "no edge".
+    # Ties go by the places of the points and the directions of the normals, never by rounding.
+    neighbors, facing = np.sort(neighbors, axis=1), np.where(N @ SWEEP < 0, -1, 1)
+    N = N * facing[:, None]
+    turn = 2 - np.abs(np.vecdot(N[:, None], N[neighbors])).round(6)  # 0 would mean "no edge".
     starts = count * np.arange(n + 1, dtype=np.int32)  # SciPy 1.15's graphs take no wider index.
     graph = csr_array((turn.ravel(), neighbors.ravel().astype(np.int32), starts), shape=(n, n))
     forest = csgraph.minimum_spanning_tree(graph)
@@ -153,9 +172,10 @@ def _outward_signs(cloud: np.ndarray, N: np.ndarray, neighbors: np.ndarray) -> n
     for root in np.unique(piece, return_index=True)[1]:
         order, parent = csgraph.breadth_first_order(forest, root, directed=False)
         children = order[1:]
-        flips = np.where(np.vecdot(N[children], N[parent[children]]) < 0, -1, 1)
+        flips = np.where(np.vecdot(N[children], N[parent[children]]) < -_TIE, -1, 1)
         for child, flip in zip(children.tolist(), flips.tolist(), strict=True):
             signs[child] = flip * signs[parent[child]]
-        if signs[order] @ np.vecdot(N[order], cloud[order] - cloud[order].mean(axis=0)) < 0:
+        away = cloud[order] - cloud[order].mean(axis=0)
+        if signs[order] @ np.vecdot(N[order], away) < -_TIE * np.abs(away).sum():
             signs[order] *= -1
-    return signs
+    return signs * facing

@@ -5,18 +5,47 @@ from numpy.typing import ArrayLike
 from scipy.spatial import KDTree
 
 from geoclass.data.points import as_points
+from geoclass.geometry.ties import without_repeats
+
+_TIE = 1e-7
+_MOST_PAIRS = 10**8  # Of a tied point and any other. All those of a sphere tie.
 
 
 def principal_axes(points: ArrayLike) -> np.ndarray:
     """Return a rotation whose rows are the covariance's eigenvectors, the widest spread first.
 
+    Their signs are arbitrary, and so are their directions where two spreads are equal.
+
     >>> np.abs(principal_axes([[0, 3, 0], [0, -3, 0], [1, 0, 0], [-1, 0, 0]])).tolist()
     [[0.0, 1.0, 0.0], [1.0, 0.0, 0.0], [0.0, 0.0, 1.0]]
     """
-    S = as_points(points, (3,), empty=False)
+    S = without_repeats(as_points(points, (3,), empty=False))
     S = S - S.mean(axis=0)
     R = np.linalg.eigh(S.T @ S).eigenvectors.T[::-1]
     return R * np.sign(np.linalg.det(R))
+
+
+def own_coordinates(S: np.ndarray) -> np.ndarray:
+    """Return (n, 3) points of radius about 1 along axes that they choose for themselves.
+
+    Each axis aims at the point farthest from the origin and the axes so far. Among equals, it
+    takes the one by which the rest of the cloud lies in a certain way, and those that still tie
+    are images of one another. So rotating or reflecting the cloud gives the same set of points.
+
+    >>> own_coordinates(np.array([[0, 0, -2.0], [0, 1, 1]])).tolist()
+    [[2.0, 0.0, 0.0], [-1.0, 1.0, 0.0]]
+    """
+    own, residual, chosen = np.zeros_like(S), S, np.zeros(3)
+    for r in range(3):
+        lengths = np.linalg.norm(residual, axis=1)
+        if lengths.max() < _TIE:
+            break
+        tied = np.flatnonzero(lengths > lengths.max() - _TIE)[: _MOST_PAIRS // len(S) + 1]
+        i = max(tied, key=lambda i: np.abs(S @ (chosen + S[i]) - 0.3).sum())
+        axis = residual[i] / lengths[i]
+        own[:, r], chosen = residual @ axis, 0.6 * (chosen + axis)
+        residual = residual - np.outer(own[:, r], axis)
+    return own
 
 
 def mirror_errors(
@@ -25,13 +54,13 @@ def mirror_errors(
     """Return how far a cloud is from being its own mirror image, for each of (m, 3) unit normals.
 
     The mirror lies midway between the cloud's extremes along the normal. The error is the mean
-    distance from a reflected point to the cloud, over at most `n_probes` evenly chosen points.
-    No distance counts for more than `limit`.
+    distance from a reflected point to the cloud, over at most `n_probes` points, evenly spaced in
+    the list. No distance counts for more than `limit`.
 
     >>> mirror_errors([[-1, 0, 0], [1, 0, 0], [0, 3, 0], [0, 1, 0]], np.eye(3)).round(2).tolist()
     [0.0, 1.0, 0.0]
     """
-    S, N = as_points(points, (3,), empty=False), as_points(normals, (3,))
+    S, N = without_repeats(as_points(points, (3,), empty=False)), as_points(normals, (3,))
     if not np.allclose(np.linalg.norm(N, axis=1), 1):
         raise ValueError("the normals of the mirrors must have length 1")
     heights = N @ S.T

@@ -46,6 +46,8 @@ class GeometricClassifier(KernelClassifier):
     radii: tuple[float, ...] = GeometricFeatures.radii
     n_neighbors: int = GeometricFeatures.n_neighbors
 
+    _noise = 1e-3  # The features are of order 1, and some are roots of numbers near 0.
+
     def describe(self, X: Sequence[np.ndarray]) -> Described:
         """Return each cloud's blocks of features."""
         return GeometricFeatures(self.n_levels, self.radii, self.n_neighbors).transform(X)

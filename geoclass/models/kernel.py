@@ -46,6 +46,8 @@ class KernelClassifier(ClassifierMixin, BaseEstimator):
     n_components: int = 256
     seed: int = 0
 
+    _noise = 0.0  # How far rounding alone can move a feature.
+
     def describe(self, X: Any) -> Described:
         """Return the objects' blocks. A subclass that takes other objects overrides this."""
         return X
@@ -65,7 +67,8 @@ class KernelClassifier(ClassifierMixin, BaseEstimator):
         F -= self.mean_
         parts = list(self._split(F).values())
         spreads = np.array([2 * np.square(part).sum() / len(F) for part in parts])
-        spreads[spreads == 0] = np.inf  # A block that never varies is left out.
+        # A block that never varies is left out, lest its rounding be scaled up like the rest.
+        spreads[(spreads == 0) | [np.abs(part).max() <= self._noise for part in parts]] = np.inf
         omega = self._weights(parts, spreads, T)
         self.weights_ = dict(zip(self.shapes_, omega.tolist(), strict=True))
         self.scale_ = np.sqrt(omega / spreads).repeat([p.shape[1] for p in parts]).astype(F.dtype)
