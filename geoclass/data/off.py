@@ -10,7 +10,8 @@ Nearly every file gives each its own line, which is quick to read. The format do
 """
 
 from collections.abc import Iterator
-from itertools import chain, islice, repeat
+from contextlib import suppress
+from itertools import chain, islice
 
 import numpy as np
 
@@ -77,10 +78,13 @@ def _read_by_line(header: Header, lines: Iterator[str]) -> Shape:
 
 def _read_faces(lines: list[str], vertices: np.ndarray) -> np.ndarray:
     """Return the triangles of faces that have a line each."""
-    if all(map(str.startswith, lines, repeat("3 "))):
-        return read_numbers(lines, 4, np.int64, "face")[:, 1:]
+    with suppress(ValueError):  # A face has under three corners, or is damaged. We see which below.
+        rows = read_numbers(lines, 4, np.int64, "face")
+        if (rows[:, 0] == 3).all():
+            return rows[:, 1:]
     sizes = read_numbers(lines, 1, np.int64, "face")[:, 0]
-    for i in np.flatnonzero((sizes < 1) | (sizes > np.fromiter(map(len, lines), int)))[:1]:
+    if (is_wrong := (sizes < 1) | (sizes > np.fromiter(map(len, lines), int))).any():
+        i = is_wrong.argmax()
         raise ValueError(f"the face {lines[i][:60]!r} cannot have {sizes[i]} corners")
     check_size(sizes.max(), "corners in one face")
     corners, starts = np.empty(sizes.sum(), dtype=np.int64), np.cumsum(sizes) - sizes
@@ -98,9 +102,12 @@ def _read_freely(header: Header, body: Iterator[str]) -> Shape | None:
         pieces.append(all_numbers(text, float, "data"))
         lengths.append(np.fromiter(map(len, map(str.split, text.split("\n"))), int))
     numbers, line_ends = np.concatenate(pieces), np.concatenate(lengths).cumsum()
+    longest = np.diff(line_ends, prepend=0).max()
     width = header.d + 3 * ("N" in header.prefixes) + 2 * ("ST" in header.prefixes)
     for colour in (4, 3, 1) if "C" in header.prefixes else (0,):
         start = header.n * (width + colour)
+        if header.m == 0 and longest > width + colour and longest % (width + colour):
+            continue  # A cloud with longer rows, cut short, could have just as many numbers.
         for ends in (line_ends, None):
             if start <= len(numbers) and (faces := _find_faces(numbers, start, header.m, ends)):
                 vertices = in_space(header, numbers[:start].reshape(header.n, -1)[:, : header.d])

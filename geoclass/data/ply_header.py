@@ -36,7 +36,7 @@ def read_header(content: bytes) -> tuple[bool, list[Element], int]:
             case ["format", name, *_] if name in _ORDERS and not form:
                 form = name
             case ["element", name, rows] if form and rows.isdecimal() and len(rows) < 40:
-                elements.append(Element(name, int(rows), []))
+                elements.append(Element(name[:40], int(rows), []))
             case ["property", "list", length, kind, *name] if elements and (
                 types := _types([length, kind], form)
             ):

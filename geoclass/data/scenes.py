@@ -52,7 +52,10 @@ def _buffer(entry: _Json, data: memoryview) -> memoryview:
         return data
     if not entry["uri"].startswith("data:"):
         raise ValueError("it keeps its data in another file; export it as one GLB")
-    return memoryview(base64.b64decode(entry["uri"].partition(",")[2]))  # As Open3D writes.
+    try:  # Open3D writes the data into the description.
+        return memoryview(base64.b64decode(entry["uri"].partition(",")[2]))
+    except ValueError as error:
+        raise ValueError("the data within its description are damaged") from error
 
 
 def _entry(tree: _Json, kind: str, index: int) -> _Json:

@@ -45,7 +45,8 @@ def _read_text(content: bytes) -> np.ndarray:
     corners, total = [], 0
     for text in blocks(content, ends=_FACET_END):
         # All solids become one, without their names, which could hold the format's own words.
-        text = re.sub(r"solid.*", "", text.lower())
+        # The normals are hidden, since trimesh logs a traceback for one that it cannot read.
+        text = re.sub(r"solid.*", "", text.lower()).replace("normal", "-")
         m = max(text.count("endfacet"), text.count("endloop"), text.count("outer"))
         _check_size(total := total + m)
         corners.append(_read_corners(f"solid\n{text}\nendsolid\n".encode(), m, is_text=True))

@@ -71,7 +71,7 @@ def mutate_description(glb, rng):
 
 
 @pytest.mark.parametrize(("name", "original"), originals().items(), ids=list(originals()))
-def test_a_mutant_is_read_or_refused(name, original):
+def test_a_mutant_is_read_or_refused(name, original, caplog):
     rng, n_read = np.random.default_rng(0), 0
     for _ in range(ROUNDS):
         content = original
@@ -88,3 +88,4 @@ def test_a_mutant_is_read_or_refused(name, original):
                 n_read += 1
         assert not caught, content
     assert 0 < n_read < ROUNDS
+    assert not caplog.records

@@ -148,6 +148,14 @@ def test_a_file_cut_anywhere_is_refused_or_has_lost_no_geometry(name):
             assert (shape.vertices.tolist(), shape.faces.tolist()) == (VERTICES, FACES)
 
 
+@pytest.mark.parametrize("keyword", ["OFF", "COFF"])
+def test_a_cut_cloud_is_not_taken_for_one_with_shorter_rows(keyword):
+    content = f"{keyword}\n7 0 0\n".encode() + b"1 2 3 255 0 0 255\n" * 7
+    for length in range(len(content) - len("255 0 0 255\n") - 1):
+        with pytest.raises(ValueError):
+            parse_off(content[:length])
+
+
 def test_a_cut_within_the_last_number_shows_against_the_other_lines(read):
     cloud = "OFF\n12 0 0\n" + "".join(f"{i - 3:.3f} 0.000 {i / 8:.3f}\n" for i in range(12))
     assert read(cloud.rstrip()).vertices[-1].tolist() == [8, 0, 1.375]

@@ -117,6 +117,7 @@ DAMAGED = {
     "11 corners": glb(accessors=[POSITION, INDICES | {"count": 11}]),
     "sparse": glb(accessors=[POSITION, INDICES | {"sparse": {}}]),
     "draco": glb(extensionsUsed=["KHR_draco_mesh_compression"]),
+    "within its description": glb(buffers=[{"uri": EMBEDDED[:-3]}]),
     "another file": glb(buffers=[{"uri": "scene.bin"}]),
     "nodes in a scene": glb([{"children": [i + 1] * 300} for i in range(9)] + [{"mesh": 0}]),
 }
