@@ -13,6 +13,7 @@ from geoclass.data.sampling import normalize
 from geoclass.geometry.planes import local_planes
 from geoclass.geometry.rotations import frame_angles, nearest_rotation
 from geoclass.geometry.symmetry import mirror_errors, principal_axes, thinned
+from geoclass.geometry.ties import without_repeats
 
 WIDTH = np.radians(7)
 """A normal at this angle to an axis gives it about 1/e of a vote."""
@@ -37,12 +38,10 @@ def find_frame(points: ArrayLike) -> np.ndarray:
 def frame_and_normals(points: ArrayLike) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Return the frame R, with the `centred` points S and their normals N as it sees them.
 
-    Repeated points count once, and a cloud of more than 2,048 points is thinned first.
+    Repeated points count once, and a cloud of more than 2,048 points is thinned first. The
+    normals that vote are evenly spaced in the list, so a new order can turn the frame slightly.
     """
-    points = as_points(points, (3,), empty=False)
-    if not np.diff(np.sort(points[:, 0])).all():  # A quick test that most clouds pass.
-        points = points[np.sort(np.unique(points, axis=0, return_index=True)[1])]
-    S = thinned(centred(points), 2048)
+    S = thinned(centred(without_repeats(as_points(points, (3,), empty=False))), 2048)
     N, _ = local_planes(S)
     voters = thinned(N, 768)
     frames = candidate_frames(S, voters)
