@@ -11,7 +11,6 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from functools import cached_property
 from importlib import import_module
-from importlib.util import find_spec, resolve_name
 from pathlib import Path
 from types import CodeType, FunctionType, MappingProxyType, ModuleType
 from typing import Any
@@ -23,16 +22,17 @@ _PROCESS = uuid4().hex
 _STANDARD = sysconfig.get_path("stdlib")
 # What Python and scikit-learn note on a class or an object, and no result depends on.
 _NOTES = {"__dict__", "__weakref__", "__slotnames__", "_abc_impl", "__firstlineno__"}
-_NOTES |= {"__annotations__", "__annotations_cache__", "_sklearn_version"}
+_NOTES |= {"__annotations__", "__annotations_cache__", "__static_attributes__", "_sklearn_version"}
 
 
 def is_readers(name: str) -> bool:
     """Say whether a module is a notebook or file of the reader's: not ours, nor a library's."""
     top = name.partition(".")[0]
-    if name == "__main__" or top == "geoclass":
-        return name == "__main__"
-    file = _file(name) or _file(top)
-    if file is None:  # It is built into Python, or was made on the spot.
+    if top in ("__main__", "geoclass") or top in sys.stdlib_module_names:
+        return top == "__main__"
+    if (
+        file := file_of(top)
+    ) is None:  # It was made on the spot, by the reader if it is not listed.
         return top not in sys.modules
     return not (file.startswith(_STANDARD) or "site-packages" in file or "dist-packages" in file)
 
@@ -70,7 +70,7 @@ class Digester:
         if type(x) in (list, tuple):
             return [type(x).__name__, *x]
         if type(x) in (set, frozenset):
-            return ["set", *sorted(self(member) for member in sorted(x, key=repr))]
+            return ["set", *sorted(map(self, x))]
         if type(x) in (dict, MappingProxyType):
             return ["dict", *_entries(x)]
         if isinstance(x, CodeType):
@@ -111,14 +111,9 @@ class Digester:
                 pieces.append(f.__globals__.get(step.argval))
             elif step.opname == "IMPORT_NAME":
                 name = "." * steps[i - 2].argval + step.argval
-                pieces.append(self._imported(name, f.__globals__.get("__package__")))
+                within = [f"{name.removesuffix('.')}.{n}" for n in steps[i - 1].argval or ()]
+                pieces += [_imported(n, f.__globals__.get("__package__")) for n in [name, *within]]
         return [*pieces, f.__code__, vars(f)]
-
-    def _imported(self, name: str, package: str | None) -> ModuleType | None:
-        """Return the module that a function imports when it is called."""
-        with suppress(ImportError, ValueError):
-            return find_spec(name := resolve_name(name, package)) and import_module(name)
-        return None
 
     def _meet(self, module: str) -> bool:
         self.modules.add(module)
@@ -126,16 +121,26 @@ class Digester:
 
 
 def origin(module: str) -> object:
-    """Return the source of a reader's module, or the version of the library that a module is in."""
+    """Return the source of a reader's module; of a library's, its version, or else its date."""
+    file = Path(file_of(module) or "")
     if is_readers(module):
-        file = _file(module)
-        return file and Path(file).is_file() and Path(file).read_bytes()
-    return str(getattr(sys.modules.get(module.partition(".")[0]), "__version__", ""))
+        return file.is_file() and file.read_bytes()
+    version = getattr(sys.modules.get(module.partition(".")[0]), "__version__", None)
+    return str(version or (file.is_file() and file.stat().st_mtime))
 
 
-def _file(module: str) -> str | None:
+def file_of(module: str) -> str | None:
+    """Return the file or folder that a module was imported from."""
     found = getattr(sys.modules.get(module), "__dict__", {})
     return found.get("__file__") or next(iter(found.get("__path__", ())), None)
+
+
+def _imported(name: str, package: str | None) -> ModuleType | None:
+    """Return a module that a function imports when it is called, if that is a module's name."""
+    try:
+        return import_module(name, package)
+    except (ImportError, TypeError):
+        return None
 
 
 def _entries(mapping: Mapping[Any, Any]) -> list[Any]:

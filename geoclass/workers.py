@@ -14,7 +14,7 @@ import cloudpickle
 import psutil
 from threadpoolctl import ThreadpoolController
 
-from geoclass.digests import is_readers
+from geoclass.digests import file_of, is_readers
 
 _lock = threading.Lock()
 
@@ -39,7 +39,7 @@ class Task:
     @cached_property
     def _pickled(self) -> bytes:
         # A module that holds, say, an open file cannot travel, and the worker must import it.
-        with _lock, suppress(TypeError), ExitStack() as stack:
+        with _lock, suppress(Exception), ExitStack() as stack:
             for name in set(filter(is_readers, list(sys.modules))):
                 if name not in cloudpickle.list_registry_pickle_by_value():
                     with suppress(ValueError):  # Not all that is listed is a module of that name.
@@ -73,7 +73,7 @@ def _blas(n_modules: int) -> ThreadpoolController:
 def edits() -> list[float]:
     """Return when our modules and the reader's were saved, if that was after this process began."""
     names = [n for n in list(sys.modules) if n.startswith("geoclass.") or is_readers(n)]
-    files = [Path(getattr(sys.modules[name], "__file__", None) or "") for name in names]
+    files = [Path(file_of(name) or "") for name in names]
     began = psutil.Process().create_time()
     return sorted({t for file in files if file.is_file() and (t := file.stat().st_mtime) > began})
 

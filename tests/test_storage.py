@@ -1,6 +1,7 @@
 """Files are written whole or not at all, and a key changes with all that a result depends on."""
 
 import importlib
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -15,7 +16,7 @@ from geoclass import GeometricClassifier, storage
 from geoclass.storage import atomic, content_key
 
 CELL = """
-import functools, threading
+import functools
 import numpy as np
 from dataclasses import dataclass
 from geoclass.features.base import CloudTransformer
@@ -164,3 +165,14 @@ def test_data_count_by_value_alone():
     others = [[x, x + 1], [x, x.reshape(3, 2)], [x, x.view(np.int64)], [x]]
     assert len({content_key(data, None, ()) for data in same}) == 1
     assert len({content_key(data, None, ()) for data in same + others}) == 5
+
+
+def test_a_key_is_the_same_in_another_process():
+    program = f"from geoclass.storage import content_key\n{CELL}\nprint(content_key(0, Mine(), ()))"
+    keys = [
+        subprocess.check_output(
+            [sys.executable, "-c", program], env=os.environ | {"PYTHONHASHSEED": seed}
+        )
+        for seed in "12"
+    ]
+    assert keys[0] == keys[1]

@@ -9,9 +9,11 @@ import os
 import struct
 import zlib
 from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import lru_cache
 from pathlib import Path
+from stat import S_ISREG
 from typing import Any
 from zipfile import ZipFile, ZipInfo
 
@@ -28,6 +30,7 @@ class File:
 
     path: Path
     name: str
+    _first: tuple[object, str] | None = field(default=None, init=False, repr=False)
 
     def load(self) -> Shape:
         """Read its shape."""
@@ -38,28 +41,27 @@ class File:
         with self.path.open("rb") as file:
             return file.read(4096)
 
-    @cached_property
     def digest(self) -> str:
-        """Its digest when this was first asked."""
-        self._status = _status(self.path)
-        return self._digest()
+        """Return its digest, as it was when this was first called."""
+        if self._first is None:
+            status = _status(self.path)
+            self._first = status, self._digest(status)
+        return self._first[1]
 
     def has_changed(self) -> bool:
         """Say whether its content is no longer what `digest` stands for."""
-        untouched = self.digest != "unread" and _status(self.path) == self._status
-        return not untouched and self._digest() != self.digest
+        digest, status = self.digest(), _status(self.path)
+        untouched = digest != "unread" and self._first == (status, digest)
+        return not untouched and self._digest(status) != digest
 
-    def _digest(self) -> str:
-        try:
-            if not self.path.is_file() or self.path.stat().st_size > LIMITS["bytes"]:
-                return "unread"  # `load` will say why.
-            with self.path.open("rb") as file:
+    def _digest(self, status: tuple[int, ...] | None) -> str:
+        if status and status[0] <= LIMITS["bytes"]:
+            with suppress(OSError), self.path.open("rb", buffering=0) as file:
                 crc = 0
-                while block := file.read(1 << 16):
+                while block := file.read(1 << 18):
                     crc = zlib.crc32(block, crc)
                 return f"{crc:08x}-{file.tell()}"
-        except OSError:
-            return "unread"
+        return "unread"  # `load` will say why.
 
 
 @dataclass
@@ -68,7 +70,7 @@ class Member(File):
 
     archive: Path
     entry: str
-    digest: str = ""
+    listed: str
 
     def load(self) -> Shape:
         return parse_shape(self.path, self._read)
@@ -76,9 +78,12 @@ class Member(File):
     def head(self) -> bytes:
         return self._read(4096)
 
+    def digest(self) -> str:
+        return self.listed
+
     def has_changed(self) -> bool:
         try:
-            return _listed_digest(_open_zip(self.archive).getinfo(self.entry)) != self.digest
+            return _listed_digest(_open_zip(self.archive).getinfo(self.entry)) != self.listed
         except Exception:  # Whatever is there now, it is not the same zip.
             return True
 
@@ -99,11 +104,9 @@ class Member(File):
 
 def folder_files(folder: Path, prefix: str = "") -> Iterator[File]:
     """Yield a folder's files. Unlike `Path.rglob`, follow links and skip no unreadable folder."""
-    for path in folder.iterdir():
-        name = prefix + _decoded(os.fsencode(path.name))
-        if is_hidden(path.name):
-            continue
-        if not path.is_dir():
+    for entry in [entry for entry in os.scandir(folder) if not is_hidden(entry.name)]:
+        path, name = folder / entry.name, prefix + _decoded(os.fsencode(entry.name))
+        if not (path.is_dir() if entry.is_symlink() else entry.is_dir()):
             yield File(path, name)
         elif not (path.is_symlink() and folder.resolve().is_relative_to(path.resolve())):
             yield from folder_files(path, f"{name}/")
@@ -146,11 +149,13 @@ def _listed_digest(info: ZipInfo) -> str:
 
 
 def _status(path: Path) -> tuple[int, ...] | None:
+    """Return an ordinary file's size, and what else shows that it has been written to."""
     try:
         status = path.stat()
     except OSError:
         return None
-    return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+    stamp = status.st_size, status.st_ino, status.st_mtime_ns, status.st_ctime_ns
+    return stamp if S_ISREG(status.st_mode) else None
 
 
 def _open_zip(path: Path) -> ZipFile:

@@ -35,22 +35,29 @@ def zip_items(path: Path) -> list[Item]:
 
 
 def _item(name: str, label: str, split: str, file: File) -> Item:
-    return Item(name, label, split, file.digest, file.load, file)
+    return Item(name, label, split, file.digest(), file.load, file)
 
 
 def _find_objects(source: Path, listed: Iterable[File]) -> list[tuple[str, str, str, File]]:
     """Return the name, label, split and file of each object."""
     files = _by_path(source, listed)
-    inner = {path: file for path, file in files.items() if path.parent.parts}
+    inner = {path: file for path, file in files.items() if len(path.parts) > 1}
     notes = find_notes(inner)
-    places = {path: _place(path.parent.parts) for path in inner if path not in notes}
+    places = {path: _place(path.parts[:-1]) for path in inner if path not in notes}
     # A file beside the class folders, or further out, belongs to no class.
     outer = {root[:n] for root, _, _ in places.values() for n in range(len(root) + 1)}
-    places = {path: place for path, place in places.items() if path.parent.parts not in outer}
+    places = {path: place for path, place in places.items() if path.parts[:-1] not in outer}
     _check_layout(source, places)
     if left := [str(p) for p in files if p not in places and _is_missed(p, files[p], outer)]:
         some = ", ".join(left[:5]) + f" and {len(left) - 5} more" * (len(left) > 5)
         warnings.warn(f"left out of {source}, as notes or in no class: {some}", stacklevel=4)
+
+    # train/Chair and test/chair are one class.
+    taught = {label for _, label, split in places.values() if split == "train"}
+    spelt = {label.casefold(): label for label in sorted(taught)}
+    for path, (root, label, split) in places.items():
+        if label not in taught:
+            places[path] = root, spelt.get(label.casefold(), label), split
 
     names = {path: path.stem for path in places}
     for ending in ("stem", "name"):  # Lengthen the names that are shared.
@@ -69,7 +76,7 @@ def _by_path(source: Path, listed: Iterable[File]) -> dict[PurePosixPath, File]:
         path = PurePosixPath(normalize("NFC", file.name).replace("\\", "/"))
         if path.suffix.lower() in PARSERS and not any(map(is_hidden, path.parts)):
             first = files.setdefault(path, file)
-            if first is not file and first.digest != file.digest:
+            if first is not file and first.digest() != file.digest():
                 raise ValueError(f"{source} holds two different files named {path}")
     # In a zip of "../shapes", all names begin alike, and that is one more enclosing folder.
     starts = {path: re.findall(r"^(?:.*\.\./|/|\w:/)?", str(path))[0] for path in files}
@@ -83,7 +90,7 @@ def _is_missed(path: PurePosixPath, file: File, outer: set[tuple[str, ...]]) -> 
     """Say whether the reader might have meant a file that is left out to be an object."""
     if path.suffix.lower() not in SHARED_SUFFIXES:
         return True
-    return not (path.parent.parts in outer or is_named_as_note(path)) or has_points(file)
+    return not (path.parts[:-1] in outer or is_named_as_note(path)) or has_points(file)
 
 
 def _check_layout(

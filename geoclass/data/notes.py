@@ -17,13 +17,18 @@ _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([ed][-+]?\d+)?|[-+]?(nan|inf)")
 def find_notes(files: dict[PurePosixPath, File]) -> dict[PurePosixPath, File]:
     """Return the files that are notes, and not objects.
 
-    A file is one if it is named like one, or if no other file of its suffix begins like a table
-    of points. So among point tables, one that is empty or garbled is a bad object, and is reported.
+    A file is one if it is named like one, or after a shape beside it, or if no other file of its
+    suffix begins like a table of points. So among point tables, one that is empty or garbled is a
+    bad object, and is reported.
     """
     notes = {}
+    shared = {path: file for path, file in files.items() if path.suffix.lower() in SHARED_SUFFIXES}
+    shapes = {path.with_suffix("") for path in files if shared and path not in shared}
     for suffix in SHARED_SUFFIXES:
-        alike = {path: file for path, file in files.items() if path.suffix.lower() == suffix}
-        named = {path: file for path, file in alike.items() if is_named_as_note(path)}
+        alike = {path: file for path, file in shared.items() if path.suffix.lower() == suffix}
+        named = {
+            p: f for p, f in alike.items() if is_named_as_note(p) or p.with_suffix("") in shapes
+        }
         tables = any(has_points(file) for path, file in alike.items() if path not in named)
         notes |= named if tables else alike
     return notes

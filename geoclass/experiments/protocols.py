@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
+from functools import cache
 from itertools import groupby
 from typing import Any
 
@@ -152,5 +153,10 @@ def _at_most(items: list[Item], n: int | None) -> list[Item]:
 
 def _shuffled_classes(items: Iterable[Item], draw: int) -> list[list[Item]]:
     """Return each class's objects, in a random order that depends on their names alone."""
-    order = sorted(items, key=lambda item: (item.label, object_rng(item.name, 0, 0, draw).random()))
+    order = sorted(items, key=lambda item: (item.label, _lot(item.name, draw)))
     return [list(members) for _, members in groupby(order, key=lambda item: item.label)]
+
+
+@cache
+def _lot(name: str, draw: int) -> float:
+    return object_rng(name, 0, 0, draw).random()

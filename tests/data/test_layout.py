@@ -118,7 +118,7 @@ def test_class_folders_need_no_splits_and_may_mix_formats(load, root):
 
 
 def test_the_splits_may_enclose_the_classes(load):
-    dataset = load({"train/bed/1.off": dot(1), "Test/bed/2.off": dot(2)})
+    dataset = load({"train/bed/1.off": dot(1), "Test/Bed/2.off": dot(2)})
     assert [(i.name, i.label, i.split) for i in dataset] == [
         ("1", "bed", "train"),
         ("2", "bed", "test"),
@@ -255,6 +255,7 @@ def test_a_lone_table_among_meshes_is_an_object(tmp_path, text, encoding):
     [
         ("bed/train/labels.csv", POINTS),
         ("bed/train/about.txt", "Scanned in 2020, at 3 m.\n"),
+        ("bed/train/bed_0001.txt", POINTS),
         ("loose.csv", POINTS),
         ("loose.off", dot(1)),
     ],
