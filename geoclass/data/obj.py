@@ -57,7 +57,9 @@ def parse_obj(content: bytes) -> Shape:
 
 def _statements(text: str) -> str:
     """Return the text with each statement on one line, not indented, between line breaks."""
-    text = re.sub(r"\n[^\S\n]+", "\n", "\n" + re.sub(r"\\\n(?=[ \t]*[-+.\d])", " ", text) + "\n")
+    if "\\" in text:
+        text = re.sub(r"\\\n(?=[ \t]*[-+.\d])", " ", text)
+    text = re.sub(r"\n[^\S\n]+", "\n", f"\n{text}\n")
     if found := _UNREADABLE.search(text):
         line = text[found.start(1) :][:40].partition("\n")[0]
         if found[1].lower().startswith("surf"):

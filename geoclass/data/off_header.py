@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import chain
+from itertools import chain, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -34,7 +34,7 @@ class Header(NamedTuple):
 def read_header(content: bytes) -> tuple[Header, Iterator[str]]:
     """Return the header, and the text after it in blocks."""
     rest = filter(str.strip, blocks(content))
-    text = next(rest, "")
+    text = "".join(islice(rest, 5))  # Long comments could put each of its words in another block.
     prefixes, start, d = "", 0, 3
     if keyword := _KEYWORD.match(text):
         prefixes, start = keyword[1] or "", keyword.end()

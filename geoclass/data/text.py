@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-BLOCK = 500_000  # Bytes.
+BLOCK = 100_000  # Bytes.
 _LINE_END = re.compile(rb"(?<!\\)(?<!\\\r)[\r\n]")  # After a backslash, an OBJ line goes on.
 
 

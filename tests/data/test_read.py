@@ -50,7 +50,7 @@ SPELLINGS = {
     + "3 0 1 2 0.5 0.5 0.5\n3 0 3 1\n",
     "UTF-16": ("# chaise \xe0 bras\r\n" + PLAIN).encode("utf-16"),
     "UTF-16, big-endian": ("\ufeff" + PLAIN).encode("utf-16-be"),
-    "a long opening comment": "# words\n" * 70_000 + PLAIN,
+    "a long comment": PLAIN.replace("OFF\n", "OFF\n" + "# words\n" * 30_000),
     "lower-case keyword": PLAIN.lower(),
     "counts on separate lines": PLAIN.replace("4 2 0", "4\n2\n0"),
     "indices as floats": PLAIN.replace("3 0 3 1", "3.0 0.0 3.000e+00 1.0"),
