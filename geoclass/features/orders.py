@@ -129,6 +129,6 @@ def _corners(points: np.ndarray) -> np.ndarray:
         return np.array([within.argmin(), within.argmax()])
     try:
         # A point that only rounding lifts off a side is no corner.
-        return ConvexHull(within, qhull_options=f"C-{rounding(points) / 8}").vertices
+        return ConvexHull(within, qhull_options=f"C-{rounding(points)}").vertices
     except QhullError:  # Sides that are flat almost to the last digit can defeat it, unless shaken.
         return ConvexHull(within, qhull_options="QJ").vertices

@@ -77,7 +77,7 @@ class AlphaSelection(PointSelection):
 
     def _choose(self, points: np.ndarray) -> np.ndarray:
         on_boundary = [
-            level[np.isin(vertex_of, shape.boundary_points, kind="table")]
+            level[np.bincount(shape.boundary_points, minlength=len(level))[vertex_of] > 0]
             for level, shape, vertex_of in self._level_shapes(points)
         ]
         return np.concatenate(on_boundary)

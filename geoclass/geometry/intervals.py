@@ -42,15 +42,20 @@ def find_intervals(
     for k in range(r - 1, -1, -1):
         above, _, a_above = found[-1]
         simplices, opposite = faces_of(above)
+        if k == 0:  # The vertices are there from the start.
+            a = np.zeros(len(simplices))
+            found.append((simplices, a, a))
+            joints.append((opposite, np.zeros(opposite.shape, bool), a, a_above))
+            break
         (mu, sigma, measure), nudged_sigma = _spheres(triangulation, simplices)
         power = powers(triangulation.nudged, above, opposite, simplices, mu)
         a, nudged_a, together = _enter(opposite, power, sigma, a_above, nudged_sigma, nudged_a)
         found.append((simplices, sigma, a))
         joints.append((opposite, together, a, a_above))
-        if 0 < k == r - 1:
+        if k == r - 1:
             complete = _last_solid_radius(top, measure, opposite)
 
-    while sum(_settle(*joint) for joint in joints[:-1]):  # The vertices all enter at 0.
+    while sum(_settle(*joint) for joint in joints[:-1]):
         pass
 
     b = found[0][2] if r == d else np.full(len(cells), np.inf)

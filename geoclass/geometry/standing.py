@@ -27,8 +27,8 @@ def standing_scores(points: ArrayLike) -> np.ndarray:
     array([ 0.,  0., -1.])
     """
     S = centred(without_repeats(as_points(points, (3,), empty=False)))
-    low, sides = S.min(axis=0), np.maximum(np.ptp(S, axis=0), 1e-9)
-    off_centre = -low / sides - 0.5
+    sides = np.maximum(np.ptp(S, axis=0), 1e-3)  # Or a flat cloud's rounding would be blown up.
+    off_centre = -(S.min(axis=0) + S.max(axis=0)) / 2 / sides
     asymmetry = np.log(mirror_errors(S, np.eye(3), limit=0.15) + 1e-3)
     by_up = {}
     for up in map(tuple, np.vstack([np.eye(3), -np.eye(3)])):
@@ -50,7 +50,9 @@ def balance_margin(feet: ArrayLike, centre: ArrayLike) -> float:
     0.5
     """
     try:
-        edges = ConvexHull(as_points(feet, (2,), empty=False)).equations
+        hull = ConvexHull(as_points(feet, (2,), empty=False))
     except QhullError:
         return -np.inf
-    return float(-(edges @ np.append(centre, 1)).max())
+    if hull.volume < 1e-7 * hull.area**2:  # A line, but for rounding.
+        return -np.inf
+    return float(-(hull.equations @ np.append(centre, 1)).max())

@@ -8,7 +8,7 @@ from geoclass.data.points import as_points
 from geoclass.geometry.ties import without_repeats
 
 _TIE = 1e-7
-_MOST_PAIRS = 10**8  # Of a tied point and any other. All those of a sphere tie.
+_MOST_PAIRS = 3 * 10**7  # Of a tied point and any other. All those of a sphere tie.
 
 
 def principal_axes(points: ArrayLike) -> np.ndarray:
@@ -28,20 +28,22 @@ def principal_axes(points: ArrayLike) -> np.ndarray:
 def own_coordinates(S: np.ndarray) -> np.ndarray:
     """Return (n, 3) points of radius about 1 along axes that they choose for themselves.
 
-    Each axis aims at the point farthest from the origin and the axes so far. Among equals, it
-    takes the one by which the rest of the cloud lies in a certain way, and those that still tie
-    are images of one another. So rotating or reflecting the cloud gives the same set of points.
+    Each axis aims at the point farthest from the origin and the axes so far. Equals are told
+    apart by a wave, summed over the cloud as it lies from each. Those that still tie are, but for
+    a fluke, images of one another under a symmetry. So rotating or reflecting the cloud gives the
+    same set of points.
 
     >>> own_coordinates(np.array([[0, 0, -2.0], [0, 1, 1]])).tolist()
     [[2.0, 0.0, 0.0], [-1.0, 1.0, 0.0]]
     """
     own, residual, chosen = np.zeros_like(S), S, np.zeros(3)
+    phases = 1 + 5 * np.vecdot(S, S)
     for r in range(3):
         lengths = np.linalg.norm(residual, axis=1)
         if lengths.max() < _TIE:
             break
         tied = np.flatnonzero(lengths > lengths.max() - _TIE)[: _MOST_PAIRS // len(S) + 1]
-        i = max(tied, key=lambda i: np.abs(S @ (chosen + S[i]) - 0.3).sum())
+        i = max(tied, key=lambda i: np.sin(9 * S @ (chosen + S[i]) + phases).sum())
         axis = residual[i] / lengths[i]
         own[:, r], chosen = residual @ axis, 0.6 * (chosen + axis)
         residual = residual - np.outer(own[:, r], axis)

@@ -156,6 +156,30 @@ def test_a_rotated_and_rounded_grid_is_still_a_grid(noise, seed):
         assert len(alpha_complex.at(radius).boundary_points) == 125 - 27
 
 
+@pytest.mark.parametrize("gap", [1e-16, 1e-10, 1e-7, 5e-7, 1e-6, 2e-6, 5e-6, 1e-4])
+def test_noise_near_the_tolerance_opens_no_hole(gap):
+    """Balls as large as the cloud have a star-shaped union, at every critical radius too."""
+    for seed in range(30):
+        rng = np.random.default_rng(seed)
+        points = rng.integers(4, size=(150, 3)) / 3 * (np.arange(3) <= seed % 3)
+        points = (points + gap * rng.integers(3, size=(150, 3))) @ rotation(3, seed)
+        alpha_complex = AlphaComplex(points)
+        radii = np.concatenate([alpha_complex.intervals(k).a for k in (2, 3)])
+        assert (alpha_complex.betti_curves([2, np.inf, *radii[radii > 2]]) == [1, 0, 0]).all()
+
+
+@pytest.mark.parametrize("d", [2, 3])
+@pytest.mark.parametrize("offset", [0, 1e6])
+def test_a_sphere_is_hollow_until_its_own_radius_and_then_solid(d, offset):
+    points = np.random.default_rng(0).normal(size=(500, d))
+    points /= np.linalg.norm(points, axis=1, keepdims=True)
+    alpha_complex = AlphaComplex(points + offset)
+    betti = alpha_complex.betti_curves([0.9, 1 - 1e-5, 1 - 1e-7, 1, 1 + 1e-7, np.inf])
+    assert betti[:, -1].tolist() == [1, 1, 1, 0, 0, 0]
+    assert (betti[:, :-1] == [1, 0][: d - 1]).all()
+    assert alpha_complex.at(1).measure == pytest.approx(ConvexHull(points).volume)
+
+
 def test_thousands_of_points_on_the_sides_of_a_rotated_box():
     rng = np.random.default_rng(0)
     points = rng.random((6000, 3))
