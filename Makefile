@@ -15,7 +15,7 @@ test: $(READY)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	$(BIN)/pytest
+	$(BIN)/python -X warn_default_encoding -m pytest
 	GEOCLASS_DATA=furniture $(QUIET) $(BIN)/pytest --nbval --nbval-current-env notebooks/*.ipynb
 	GEOCLASS_DATA=furniture $(MAKE) book
 	$(IN_VENV) $(BIN)/pytest tests/browser

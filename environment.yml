@@ -11,7 +11,7 @@ dependencies:
   - matplotlib-base>=3.9
   - numba>=0.62
   - numpy>=2.3
-  - pandas>=2.2
+  - pandas>=2.2.2
   - pillow>=10.1
   - plotly>=6.1
   - pooch>=1.8

@@ -38,7 +38,7 @@ def read_shape(path: str | os.PathLike[str]) -> Shape:
     >>> import tempfile
     >>> with tempfile.TemporaryDirectory() as folder:
     ...     path = Path(folder, "triangle.off")
-    ...     _ = path.write_text("OFF\\n3 1 0\\n0 0 0\\n1 0 0\\n0 1 0\\n3 0 1 2\\n")
+    ...     _ = path.write_bytes(b"OFF\\n3 1 0\\n0 0 0\\n1 0 0\\n0 1 0\\n3 0 1 2\\n")
     ...     read_shape(path)
     Shape(3 vertices, 1 faces)
     """

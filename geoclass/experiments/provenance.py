@@ -43,7 +43,7 @@ def _commit() -> str | None:
     if not (PACKAGE.parent / ".git").exists() or not shutil.which("git"):
         return None
     commit, changes = (
-        subprocess.run(["git", *words], cwd=PACKAGE, capture_output=True, text=True).stdout.strip()
+        subprocess.run(["git", *words], cwd=PACKAGE, capture_output=True).stdout.decode().strip()
         for words in (["rev-parse", "HEAD"], ["--no-optional-locks", "status", "--porcelain", "."])
     )
     return f"{commit}-modified" if changes else commit or None
