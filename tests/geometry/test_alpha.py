@@ -1,7 +1,6 @@
 import itertools
 import math
 
-import gudhi
 import numpy as np
 import pytest
 from scipy.sparse import coo_array
@@ -33,6 +32,7 @@ def summary(shape):
 
 
 def gudhi_radii(points):
+    gudhi = pytest.importorskip("gudhi", reason="GUDHI has no wheel for this system")
     tree = gudhi.AlphaComplex(points=points, precision="exact").create_simplex_tree()
     return {tuple(simplex): math.sqrt(value) for simplex, value in tree.get_simplices()}
 

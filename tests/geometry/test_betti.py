@@ -1,6 +1,5 @@
 import itertools
 
-import gudhi
 import numpy as np
 import pytest
 from scipy.spatial.transform import Rotation
@@ -14,6 +13,7 @@ def grid(n, d):
 
 
 def gudhi_curves(points, radii):
+    gudhi = pytest.importorskip("gudhi", reason="GUDHI has no wheel for this system")
     tree = gudhi.AlphaComplex(points=points, precision="exact").create_simplex_tree()
     tree.compute_persistence(persistence_dim_max=True)
     lives = [tree.persistence_intervals_in_dimension(k).reshape(-1, 2) for k in range(3)]
