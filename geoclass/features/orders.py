@@ -123,12 +123,13 @@ def hull_layers(cloud: ArrayLike, k: int | None = None) -> np.ndarray:
 def _corners(points: np.ndarray) -> np.ndarray:
     """The vertices of the convex hull, taken within the line or plane of a flat cloud."""
     centred = points - points.mean(axis=0)
+    centred -= centred.mean(axis=0)  # Far from the origin, the first mean is itself rounded.
     _, spreads, axes = np.linalg.svd(centred, full_matrices=False)
     within = centred @ axes[: max(np.count_nonzero(spreads > 1e-6 * spreads[0]), 1)].T
     if within.shape[1] == 1:
         return np.array([within.argmin(), within.argmax()])
     try:
         # A point that only rounding lifts off a side is no corner.
-        return ConvexHull(within, qhull_options=f"C-{rounding(points)}").vertices
+        return ConvexHull(within, qhull_options=f"C-{rounding(points) / 8}").vertices
     except QhullError:  # Sides that are flat almost to the last digit can defeat it, unless shaken.
         return ConvexHull(within, qhull_options="QJ").vertices

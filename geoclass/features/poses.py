@@ -7,12 +7,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.utils import gen_batches
 
-from geoclass.data.points import as_points
 from geoclass.geometry.binning import equalize, spread
 from geoclass.geometry.frames import frame_and_normals
 from geoclass.geometry.rotations import CUBE
 from geoclass.geometry.standing import standing_scores
-from geoclass.geometry.ties import without_repeats
 
 CELLS = 6
 
@@ -46,7 +44,7 @@ def pose_descriptor(S: np.ndarray, N: np.ndarray) -> np.ndarray:
 
 def examine(cloud: ArrayLike) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Return a cloud's frame and, as it lies in that, its descriptor and `standing_scores`."""
-    R, S, N = frame_and_normals(without_repeats(as_points(cloud, (3,), empty=False)))
+    R, S, N = frame_and_normals(cloud)
     return R, pose_descriptor(S, N), standing_scores(S)
 
 
