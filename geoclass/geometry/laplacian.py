@@ -55,7 +55,7 @@ def spectrum(mesh: Shape, k: int | None = None) -> tuple[np.ndarray, np.ndarray]
 
     values = np.concatenate([values for values, _ in solved])
     lowest = np.argsort(values, kind="stable")[:k]
-    blocks = sparse.block_diag([functions for _, functions in solved], format="csc")
+    blocks = sparse.block_diag([sparse.coo_array(f) for _, f in solved], format="csc")
     functions = np.zeros((len(areas), len(lowest)))
     functions[np.concatenate(pieces)] = blocks[:, lowest].toarray()
     return values[lowest], functions
