@@ -9,7 +9,7 @@ import sys
 import sysconfig
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from functools import cached_property
+from functools import cache, cached_property
 from importlib import import_module
 from pathlib import Path
 from types import CodeType, FunctionType, MappingProxyType, ModuleType
@@ -34,7 +34,15 @@ def is_readers(name: str) -> bool:
         file := file_of(top)
     ) is None:  # It was made on the spot, by the reader if it is not listed.
         return top not in sys.modules
-    return not (file.startswith(_STANDARD) or "site-packages" in file or "dist-packages" in file)
+    return not _is_installed(file)
+
+
+@cache
+def _is_installed(file: str) -> bool:
+    """Say whether a module or package lies among installed ones, wherever pip has put them."""
+    if file.startswith(_STANDARD) or "site-packages" in file or "dist-packages" in file:
+        return True
+    return any(Path(file.removesuffix("__init__.py")).parent.glob("*.dist-info"))
 
 
 class Digester:
@@ -99,7 +107,7 @@ class Digester:
         return [*recipe[:3], *(list(rest or ()) for rest in recipe[3:5])]
 
     def _function(self, f: FunctionType) -> list[Any]:
-        pieces = [f.__module__, f.__qualname__, f.__defaults__, f.__kwdefaults__]
+        pieces: list[Any] = [f.__module__, f.__qualname__, f.__defaults__, f.__kwdefaults__]
         for cell in f.__closure__ or ():
             with suppress(ValueError):  # An empty cell.
                 pieces.append(cell.cell_contents)

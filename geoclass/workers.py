@@ -12,6 +12,7 @@ from typing import Any
 
 import cloudpickle
 import psutil
+from cloudpickle.cloudpickle import list_registry_pickle_by_value
 from threadpoolctl import ThreadpoolController
 
 from geoclass.digests import file_of, is_readers
@@ -38,14 +39,15 @@ class Task:
 
     @cached_property
     def _pickled(self) -> bytes:
-        # A module that holds, say, an open file cannot travel, and the worker must import it.
-        with _lock, suppress(Exception), ExitStack() as stack:
+        with _lock, ExitStack() as stack:
             for name in set(filter(is_readers, list(sys.modules))):
-                if name not in cloudpickle.list_registry_pickle_by_value():
+                if name not in list_registry_pickle_by_value():
                     with suppress(ValueError):  # Not all that is listed is a module of that name.
                         cloudpickle.register_pickle_by_value(module := sys.modules[name])
                         stack.callback(_unregister, module)
-            return cloudpickle.dumps(self.function)
+            with suppress(Exception):
+                return cloudpickle.dumps(self.function)
+        # Code that uses, say, an open file cannot travel, and the worker must import it.
         return cloudpickle.dumps(self.function)
 
 

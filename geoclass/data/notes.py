@@ -21,7 +21,7 @@ def find_notes(files: dict[PurePosixPath, File]) -> dict[PurePosixPath, File]:
     suffix begins like a table of points. So among point tables, one that is empty or garbled is a
     bad object, and is reported.
     """
-    notes = {}
+    notes: dict[PurePosixPath, File] = {}
     shared = {path: file for path, file in files.items() if path.suffix.lower() in SHARED_SUFFIXES}
     shapes = {path.with_suffix("") for path in files if shared and path not in shared}
     for suffix in SHARED_SUFFIXES:
@@ -48,5 +48,6 @@ def has_points(file: File) -> bool:
     if head.startswith("\x93numpy"):
         return bool(re.search(r"'descr': \[|'shape': \(\d+, \d+\)", head))
     lines = (re.findall(r"[a-z\d.+_-]+", line.partition("#")[0]) for line in head.splitlines())
-    rows = [sum(map(bool, map(_NUMBER.fullmatch, cells))) >= 3 for cells in lines if cells]
+    counts = [(sum(map(bool, map(_NUMBER.fullmatch, cells))), len(cells)) for cells in lines]
+    rows = [numbers >= 3 and 2 * numbers >= cells for numbers, cells in counts if cells]
     return any(rows) and 2 * sum(rows[-10:]) >= len(rows[-10:])

@@ -254,7 +254,7 @@ def test_a_lone_table_among_meshes_is_an_object(tmp_path, text, encoding):
     ("name", "text"),
     [
         ("bed/train/labels.csv", POINTS),
-        ("bed/train/about.txt", "Scanned in 2020, at 3 m.\n"),
+        ("bed/train/about.txt", "Scanned in 2020, at 3 m and from 8 sides.\n"),
         ("bed/train/bed_0001.txt", POINTS),
         ("loose.csv", POINTS),
         ("loose.off", dot(1)),
