@@ -36,7 +36,7 @@ def panorama(shape: Shape, rows: int = 32, columns: int = 64, samples: int = 2) 
     # A column is the middle column of a depth picture, taken from the angle θ with parallel rays.
     for column, (cos, sin) in enumerate(zip(np.cos(theta), np.sin(theta), strict=True)):
         right = y * cos - x * sin
-        side = right > 0
+        side = (right > LEVEL).astype(np.int8) - (right < -LEVEL)  # 0: the rays may graze it.
         a, b, c = side.take(by_corner)
         cut = shape.faces.compress((a != b) | (a != c), axis=0)
         corners = np.stack([right[cut], row[cut], x[cut] * cos + y[cut] * sin], axis=2)
