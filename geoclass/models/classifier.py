@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields
+from itertools import filterfalse
 from pathlib import Path
 from typing import Any, Self
 
@@ -13,7 +14,7 @@ from torch import nn
 from geoclass.models.clouds import CloudBatches
 from geoclass.models.devices import choose_device, running_on
 from geoclass.models.pointnet import PointNet
-from geoclass.models.training import Batches, Labelled, Recipe, predict, train
+from geoclass.models.training import Batches, Labelled, Recipe, is_whole, predict, train
 from geoclass.storage import content_key
 
 
@@ -61,6 +62,8 @@ class BaseNetworkClassifier(ClassifierMixin, BaseEstimator):
             unfitted = clone(self).set_params(device=device.type, checkpoints=None)
             key = content_key((batches, labels, watched), unfitted, ("geometry/", "models/"))
             checkpoint = Path(self.checkpoints) / f"{key}.pt"
+            for damaged in filterfalse(is_whole, checkpoint.parent.glob(f"{key}*.pt")):
+                damaged.unlink(missing_ok=True)
         with running_on(device, self.seed):
             network = self.build(len(self.classes_), X).to(device)
         self._train(network, (batches, labels), recipe, watched, checkpoint)

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from typing import Any
 
 import torch
-from torch.utils import deterministic
 
 
 def choose_device(name: str = "auto") -> torch.device:
@@ -47,6 +47,7 @@ def _in_a_fixed_order() -> Iterator[None]:
     """Have CUDA add in a fixed order. By default, sums round differently from run to run."""
     was = torch.are_deterministic_algorithms_enabled()
     only_warned = torch.is_deterministic_algorithms_warn_only_enabled()
+    deterministic: Any = torch.utils.deterministic
     filled = deterministic.fill_uninitialized_memory
     torch.use_deterministic_algorithms(True, warn_only=True)
     deterministic.fill_uninitialized_memory = False  # That would only cost time.

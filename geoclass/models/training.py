@@ -1,12 +1,12 @@
 """The one training loop."""
 
 import math
-import pickle
 import time
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
+from zipfile import BadZipFile, ZipFile
 
 import numpy as np
 import torch
@@ -130,12 +130,20 @@ def train(
     return curve
 
 
+def is_whole(checkpoint: Path) -> bool:
+    """Whether a checkpoint, which is a zip, matches its checksums. PyTorch does not look."""
+    try:
+        with ZipFile(checkpoint) as archive:
+            return archive.testzip() is None
+    except (BadZipFile, EOFError):
+        return False
+
+
 def _resume(checkpoint: Path, step: Step) -> list[dict[str, float]]:
     """Restore the network and the optimiser, and return the learning curve so far."""
-    try:
-        saved = torch.load(checkpoint, map_location="cpu", weights_only=True)
-    except (EOFError, OSError, RuntimeError, pickle.UnpicklingError) as error:
-        raise ValueError(f"{checkpoint} is not a whole checkpoint; delete it to restart") from error
+    if not is_whole(checkpoint):
+        raise ValueError(f"{checkpoint} is not a whole checkpoint; delete it to restart")
+    saved = torch.load(checkpoint, map_location="cpu", weights_only=True)
     if Recipe(**saved["recipe"]) != step.recipe:
         raise ValueError(f"{checkpoint} belongs to another recipe: {saved['recipe']}")
     step.network.load_state_dict(saved["network"])

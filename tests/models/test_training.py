@@ -144,6 +144,17 @@ def test_a_damaged_checkpoint_is_named_and_left_alone(tmp_path, share):
     assert path.read_bytes() == cut
 
 
+@pytest.mark.parametrize("is_cut", [True, False])
+def test_a_classifier_trains_again_past_a_damaged_checkpoint(tmp_path, is_cut):
+    model = NetworkClassifier(PosterNet, epochs=2, checkpoints=tmp_path, device="cpu")
+    unbroken = clone(model).fit(*rods(9))
+    [path] = tmp_path.glob("*.pt")
+    saved, weights = path.read_bytes(), unbroken.network_.f2.weight.detach().numpy().tobytes()
+    assert weights in saved
+    path.write_bytes(saved[:-99] if is_cut else saved.replace(weights, bytes(len(weights))))
+    assert_same_weights(model.fit(*rods(9)), unbroken)
+
+
 def test_a_balanced_loss_forgets_how_common_each_class_is():
     X, y = [np.zeros((1, 3))] * 40, ["common"] * 32 + ["rare"] * 8
     model = NetworkClassifier(PosterNet, epochs=60, batch_size=40, learning_rate=0.02)
