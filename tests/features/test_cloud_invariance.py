@@ -4,10 +4,12 @@ from functools import cache
 
 import numpy as np
 import pytest
+from scipy.spatial.distance import pdist
 from scipy.spatial.transform import Rotation
 
 from geoclass import AlphaComplex, FeatureMatrix, GeometricClassifier, principal_curvatures
-from geoclass.data.sampling import distinct_points, normalize
+from geoclass.data.furniture.catalog import running_chair
+from geoclass.data.sampling import distinct_points, normalize, sample_surface
 from geoclass.data.solids import sphere
 from geoclass.features import selections
 from geoclass.features.geometric import GeometricFeatures
@@ -25,7 +27,7 @@ from geoclass.geometry.minkowski import curvature_measures
 from geoclass.geometry.planes import local_planes
 from geoclass.geometry.standing import standing_scores
 from geoclass.geometry.surfaces import normals
-from geoclass.geometry.symmetry import mirror_errors
+from geoclass.geometry.symmetry import mirror_errors, own_shuffle, thinned
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -164,6 +166,7 @@ FUNCTIONS = {
     ),
     "Hausdorff": lambda P, unit, old: hausdorff_distance(P, np.array(P)[old == 0]) / unit,
     "mirrors": lambda P, unit, old: mirror_errors(P, TURN) / unit,
+    "few probes": lambda P, unit, old: mirror_errors(P, TURN, n_probes=3) / unit,
     "standing": lambda P, unit, old: standing_scores(P),
     "upright": stood,
     "voxels": lambda P, unit, old: among(selections.VoxelSelection(2).select(P), old),
@@ -194,6 +197,58 @@ def test_no_change_of_form_changes_a_result(name, cloud):
             tolerance = 1e-3 if name in ("geometric", "whole shape") else 1e-6
             found = np.array(function(*changed), dtype=float)
             np.testing.assert_allclose(found, expected, rtol=1e-6, atol=tolerance, err_msg=how)
+
+
+CHAIR = sample_surface(running_chair(), 2500, seed=0)
+BALL = grid(21, 21, 21) - 10
+# Only some of their points are probed. In all but the first, distances from the mean tie.
+LARGE = {
+    "chair": CHAIR,
+    "mirrored chair": np.vstack([CHAIR[:600], CHAIR[:600] * (-1, 1, 1)]),
+    "stairs": np.array([p for p in grid(8, 11, 9) if p[2] <= p[1] // 3 * 2 + p[0] // 6]),
+    "block": grid(6, 7, 9),
+    "large sphere": BALL[(BALL**2).sum(axis=1) == 101],
+}
+
+
+@pytest.mark.parametrize("how", ["shrunk", "enlarged", "far away", "shuffled", "repeated"])
+@pytest.mark.parametrize("cloud", LARGE)
+def test_no_change_of_form_changes_the_probes(cloud, how):
+    P = LARGE[cloud]
+    Q, unit, _ = CHANGES[how](P)
+    before, after = own_shuffle(P), own_shuffle(Q)
+    assert sorted(before.tolist()) == sorted(P.tolist())
+    np.testing.assert_allclose((after - after[0]) / unit, before - before[0], atol=1e-6)
+    np.testing.assert_allclose(mirror_errors(Q, TURN) / unit, mirror_errors(P, TURN), atol=1e-6)
+    np.testing.assert_allclose(standing_scores(Q), standing_scores(P), atol=1e-6)
+
+
+@pytest.mark.parametrize("cloud", LARGE)
+def test_a_turn_changes_the_probes_only_by_a_symmetry(cloud):
+    before, after = own_shuffle(LARGE[cloud]), own_shuffle(LARGE[cloud][::-1] @ TURN)
+    np.testing.assert_allclose(pdist(after[:200]), pdist(before[:200]), atol=1e-9)
+
+
+@pytest.mark.parametrize("cloud", LARGE)
+def test_the_probes_are_as_fair_as_a_random_draw(cloud):
+    P = LARGE[cloud]
+    for n in (64, 96, 128):
+        bias = thinned(own_shuffle(P), n).mean(axis=0) - P.mean(axis=0)
+        assert (np.abs(bias) < 3 * P.std(axis=0) / np.sqrt(n)).all()
+
+
+@pytest.mark.parametrize("cloud", [*LARGE, *CLOUDS])
+def test_no_order_or_repeat_changes_how_a_cloud_is_stood_up(cloud):
+    P = (CLOUDS | LARGE)[cloud]
+    placed = upright().place([P, CHANGES["shuffled"](P)[0], CHANGES["repeated"](P)[0]])
+    np.testing.assert_allclose(placed.rotations, placed.rotations[[0, 0, 0]], atol=1e-9)
+
+
+@pytest.mark.parametrize("cloud", ["chair", "stairs"])
+def test_a_cloud_without_symmetry_stands_alike_whatever_is_done_to_it(cloud):
+    P = LARGE[cloud]
+    before, after = upright().transform([P, 0.3 * P[::-1] @ TURN + 1e6])
+    np.testing.assert_allclose(after[::-1], before, atol=1e-6)
 
 
 @pytest.mark.parametrize("n_points", [20, 1024])
