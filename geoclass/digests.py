@@ -1,162 +1,121 @@
 """A digest of any Python object, with the reader's own code that it would run.
 
-Equal objects have equal digests in every process, so a restarted notebook finds its work again.
+It is the hash of a pickle. A plain cloudpickle would not serve: it holds line numbers, a random tag
+for each class and sets in any order, so a restarted notebook would not find its work again.
 """
 
 import dis
 import hashlib
+import pickle
+import re
 import sys
 import sysconfig
-from collections.abc import Iterator, Mapping
+import warnings
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache, cached_property
-from importlib import import_module
 from pathlib import Path
-from types import CodeType, FunctionType, MappingProxyType, ModuleType
+from types import CodeType, FunctionType, ModuleType, SimpleNamespace
 from typing import Any
 from uuid import uuid4
 
+import cloudpickle
 import numpy as np
 
-_PROCESS = uuid4().hex
-_STANDARD = sysconfig.get_path("stdlib")
-# What Python and scikit-learn note on a class or an object, and no result depends on.
-_NOTES = {"__dict__", "__weakref__", "__slotnames__", "_abc_impl", "__firstlineno__"}
-_NOTES |= {"__annotations__", "__annotations_cache__", "__static_attributes__", "_sklearn_version"}
+# What Python notes on a class or a module, and no result depends on.
+_NOTES = {"__dict__", "__weakref__", "__slotnames__", "_abc_impl", "__firstlineno__", "__doc__"}
+_NOTES |= {"__annotations__", "__annotations_cache__", "__annotate_func__", "__warningregistry__"}
+_NOTES |= {"__builtins__", "__file__", "__cached__", "__path__", "__spec__", "__loader__"}
 
 
-def is_readers(name: str) -> bool:
+def digest(x: Any, modules: set[str] | None = None) -> str:
+    """Return a digest that is the same in every process. Add the modules met to `modules`.
+
+    The reader's functions, classes and modules count by what they hold now, with the globals that
+    they use. All others count by name. What cannot be pickled equals nothing, not even itself.
+
+    >>> digest([np.eye(2), {"a", "b"}]) == digest([np.eye(2).T, {"b", "a"}])
+    True
+    >>> digest(lambda x: x + 1) == digest(lambda x: x + 2)
+    False
+    """
+    hashed = hashlib.sha256()
+    pickler = _Pickler(SimpleNamespace(write=hashed.update), protocol=4)
+    pickler.modules, pickler.seen = set() if modules is None else modules, {}
+    pickler.fast = True  # Write equal values alike, whether or not they are one object.
+    try:
+        pickler.dump(x)
+    except (pickle.PicklingError, TypeError, ValueError, RuntimeError) as error:
+        warnings.warn(f"this work cannot be cached: {error}", stacklevel=2)
+        return uuid4().hex
+    return hashed.hexdigest()[:32]
+
+
+class _Pickler(cloudpickle.Pickler):
+    modules: set[str]
+    seen: dict[Any, int]
+
+    def persistent_id(self, x: Any) -> Any:
+        """Return what to write in the place of x, or None to pickle it as usual."""
+        if type(x) in (str, int, float, tuple, list, dict):
+            return None
+        if isinstance(x, type | FunctionType | ModuleType):
+            if x in self.seen:  # Code may refer to itself.
+                return self.seen[x]
+            self.seen[x] = len(self.seen)
+            return self._definition(x)
+        if isinstance(x, CodeType):
+            return x.co_code, x.co_consts, x.co_names, x.co_varnames, x.co_exceptiontable
+        if isinstance(x, set | frozenset):
+            return sorted(digest(member, self.modules) for member in x)
+        if type(x) in (np.ndarray, np.memmap) and not x.dtype.hasobject:
+            return x.dtype.descr, x.shape, hashlib.sha256(x.tobytes()).digest()
+        if (torch := sys.modules.get("torch")) and isinstance(x, torch.Tensor):
+            return [x.numpy(force=True)]
+        if isinstance(x, cached_property):
+            return [x.func]
+        return [x.__wrapped__] if hasattr(x, "__wrapped__") else None  # A cached or compiled one.
+
+    def _definition(self, x: type | FunctionType | ModuleType) -> list[Any]:
+        if isinstance(x, FunctionType):
+            self.modules.add(module := x.__globals__.get("__name__", "__main__"))
+            parts = [module, x.__qualname__, x.__defaults__, x.__kwdefaults__, x.__closure__]
+            if is_readers(module):
+                return [*parts, x.__code__, vars(x), list(_used_by(x.__code__, x.__globals__))]
+            return [*parts, x.__name__ == "<lambda>" and x.__code__]
+        self.modules.add(module := x.__module__ if isinstance(x, type) else x.__name__)
+        if not is_readers(module):
+            return [module, x.__name__]
+        held = {name: value for name, value in vars(x).items() if name not in _NOTES}
+        return [x.__name__, isinstance(x, type) and x.__bases__, held]
+
+
+def _used_by(code: CodeType, names: dict[str, Any]) -> Iterator[Any]:
+    """Yield the globals that some code reads, and the modules that it imports as it runs."""
+    for step in dis.get_instructions(code):
+        if step.opname in ("LOAD_GLOBAL", "LOAD_NAME"):
+            yield names.get(step.argval)
+        elif step.opname == "IMPORT_NAME":
+            with suppress(ImportError, ValueError):
+                yield __import__(step.argval, fromlist=code.co_names)
+        elif isinstance(step.argval, CodeType):
+            yield from _used_by(step.argval, names)
+
+
+def is_readers(module: str) -> bool:
     """Say whether a module is a notebook or file of the reader's: not ours, nor a library's."""
-    top = name.partition(".")[0]
+    top = module.partition(".")[0]
     if top in ("__main__", "geoclass") or top in sys.stdlib_module_names:
         return top == "__main__"
-    if (
-        file := file_of(top)
-    ) is None:  # It was made on the spot, by the reader if it is not listed.
-        return top not in sys.modules
-    return not _is_installed(file)
+    if top not in sys.modules:  # It was made on the spot.
+        return True
+    found = getattr(sys.modules[top], "__dict__", {})
+    file = found.get("__file__") or next(iter(found.get("__path__", ())), None)
+    return file is not None and not _is_installed(file)
 
 
 @cache
 def _is_installed(file: str) -> bool:
-    """Say whether a module or package lies among installed ones, wherever pip has put them."""
-    if file.startswith(_STANDARD) or "site-packages" in file or "dist-packages" in file:
+    if file.startswith(sysconfig.get_path("stdlib")) or re.search("(site|dist)-packages", file):
         return True
     return any(Path(file.removesuffix("__init__.py")).parent.glob("*.dist-info"))
-
-
-class Digester:
-    """Call it on an object for a digest. It gathers the names of the `modules` that it meets.
-
-    The reader's functions, classes and modules count by what they hold now, with the globals that
-    they use. So does one module of ours, if named as `edited`. All others count by name.
-
-    >>> Digester()([np.eye(2), {"a", "b"}]) == Digester()([np.eye(2).T, {"b", "a"}])
-    True
-    >>> Digester()(lambda x: x + 1) == Digester()(lambda x: x + 2)
-    False
-    """
-
-    def __init__(self, edited: str | None = None) -> None:
-        self.edited = edited
-        self.modules: set[str] = set()
-        self._seen: dict[int, tuple[Any, str]] = {}  # Holding an object keeps its id its own.
-
-    def __call__(self, x: Any) -> str:
-        if x is None or type(x) in (str, bytes, int, float, complex, bool):
-            return repr(x)
-        if type(x) in (np.ndarray, np.memmap) and not x.dtype.hasobject:
-            content = hashlib.sha256(x.tobytes()).hexdigest()
-            return f"{x.dtype.descr}{x.shape}{content}"
-        if id(x) not in self._seen:
-            self._seen[id(x)] = x, "cycle"
-            pieces = repr([self(piece) for piece in self._pieces(x)])
-            self._seen[id(x)] = x, hashlib.sha256(pieces.encode()).hexdigest()
-        return self._seen[id(x)][1]
-
-    def _pieces(self, x: Any) -> list[Any]:
-        if type(x) in (list, tuple):
-            return [type(x).__name__, *x]
-        if type(x) in (set, frozenset):
-            return ["set", *sorted(map(self, x))]
-        if type(x) in (dict, MappingProxyType):
-            return ["dict", *_entries(x)]
-        if isinstance(x, CodeType):
-            names = x.co_names, x.co_varnames, x.co_argcount, x.co_kwonlyargcount
-            return [x.co_code, x.co_exceptiontable, x.co_consts, *names]
-        if isinstance(x, ModuleType):
-            held = {name: value for name, value in vars(x).items() if not name.startswith("__")}
-            return [x.__name__, self._meet(x.__name__) and held]
-        if isinstance(x, type):
-            own = self._meet(x.__module__)
-            return [x.__module__, x.__qualname__, own and (x.__bases__, vars(x))]
-        if isinstance(x, FunctionType):
-            return self._function(x)
-        if isinstance(x, property | cached_property):
-            return [x.fget, x.fset] if isinstance(x, property) else [x.func]
-        if hasattr(x, "__wrapped__"):  # Such as a static, cached or compiled function.
-            return [type(x), x.__wrapped__]
-        try:
-            if hasattr(x, "requires_grad") and hasattr(x, "numpy"):
-                return [type(x), x.numpy(force=True)]
-            recipe = x.__reduce_ex__(4)  # What pickle would store.
-        except Exception:  # What cannot be looked into equals itself alone.
-            return [_PROCESS, id(x)]
-        if isinstance(recipe, str):
-            return [type(x), recipe]
-        return [*recipe[:3], *(list(rest or ()) for rest in recipe[3:5])]
-
-    def _function(self, f: FunctionType) -> list[Any]:
-        pieces: list[Any] = [f.__module__, f.__qualname__, f.__defaults__, f.__kwdefaults__]
-        for cell in f.__closure__ or ():
-            with suppress(ValueError):  # An empty cell.
-                pieces.append(cell.cell_contents)
-        if not self._meet(f.__globals__.get("__name__", "__main__")):
-            return [*pieces, f.__name__ == "<lambda>" and f.__code__]
-        steps = list(_instructions(f.__code__))
-        for i, step in enumerate(steps):
-            if step.opname in ("LOAD_GLOBAL", "LOAD_NAME"):
-                pieces.append(f.__globals__.get(step.argval))
-            elif step.opname == "IMPORT_NAME":
-                name = "." * steps[i - 2].argval + step.argval
-                within = [f"{name.removesuffix('.')}.{n}" for n in steps[i - 1].argval or ()]
-                pieces += [_imported(n, f.__globals__.get("__package__")) for n in [name, *within]]
-        return [*pieces, f.__code__, vars(f)]
-
-    def _meet(self, module: str) -> bool:
-        self.modules.add(module)
-        return module == self.edited or is_readers(module)
-
-
-def origin(module: str) -> object:
-    """Return the source of a reader's module; of a library's, its version, or else its date."""
-    file = Path(file_of(module) or "")
-    if is_readers(module):
-        return file.is_file() and file.read_bytes()
-    version = getattr(sys.modules.get(module.partition(".")[0]), "__version__", None)
-    return str(version or (file.is_file() and file.stat().st_mtime))
-
-
-def file_of(module: str) -> str | None:
-    """Return the file or folder that a module was imported from."""
-    found = getattr(sys.modules.get(module), "__dict__", {})
-    return found.get("__file__") or next(iter(found.get("__path__", ())), None)
-
-
-def _imported(name: str, package: str | None) -> ModuleType | None:
-    """Return a module that a function imports when it is called, if that is a module's name."""
-    try:
-        return import_module(name, package)
-    except (ImportError, TypeError):
-        return None
-
-
-def _entries(mapping: Mapping[Any, Any]) -> list[Any]:
-    return [part for key, value in mapping.items() if key not in _NOTES for part in (key, value)]
-
-
-def _instructions(code: CodeType) -> Iterator[dis.Instruction]:
-    yield from (step for step in dis.get_instructions(code) if step.opname != "EXTENDED_ARG")
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            yield from _instructions(constant)

@@ -9,7 +9,7 @@ from joblib import Parallel, delayed, parallel_config
 from joblib.parallel import LokyBackend, MultiprocessingBackend, get_active_backend
 from tqdm import tqdm
 
-from geoclass.workers import Task, edits, one_thread, serve
+from geoclass.workers import Task, last_edit, one_thread, serve
 
 T = TypeVar("T")
 U = TypeVar("U")
@@ -46,12 +46,11 @@ def parallel_results(
         options["return_as"] = "generator"
     starts_processes = isinstance(backend, LokyBackend | MultiprocessingBackend)
     if starts_processes and n_jobs not in (None, 1) and "initializer" not in backend.backend_kwargs:
-        options |= {"initializer": serve, "initargs": (os.getpid(), edits())}
+        options |= {"initializer": serve, "initargs": (os.getpid(), last_edit())}
     task = delayed(Task(function))
     try:
         with one_thread():  # Threads may share one limit, which none of them must lift.
-            # Dask sends a tuple with its task. A bare array would make a trip of its own.
-            results = Parallel(**options)(task((x,)) for x in inputs)
+            results = Parallel(**options)(task((x, i, len(inputs))) for i, x in enumerate(inputs))
             yield from progress(results, description, len(inputs))
     except BrokenExecutor as error:
         cause = "perhaps for lack of memory; try fewer workers"

@@ -1,13 +1,15 @@
 """What makes a worker give the caller's own answer, and end when the caller does."""
 
+import io
 import os
 import sys
 import threading
 import time
 from collections.abc import Callable
-from contextlib import AbstractContextManager, ExitStack, suppress
-from functools import cached_property, lru_cache
+from contextlib import AbstractContextManager, ExitStack
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 import cloudpickle
@@ -15,8 +17,10 @@ import psutil
 from cloudpickle.cloudpickle import list_registry_pickle_by_value
 from threadpoolctl import ThreadpoolController
 
-from geoclass.digests import file_of, is_readers
+from geoclass.digests import is_readers
 
+_STARTED = time.time()
+_CACHED_FUNCTION = type(cache(len))
 _lock = threading.Lock()
 
 
@@ -30,30 +34,38 @@ class Task:
     def __init__(self, function: Callable[[Any], Any]) -> None:
         self.function = function
 
-    def __call__(self, boxed: tuple[Any]) -> Any:
-        with one_thread():
-            return self.function(*boxed)
+    def __call__(self, job: tuple[Any, int, int]) -> Any:
+        """Work on an input, the i-th of n. A ValueError is told that `place`."""
+        x, i, n = job
+        try:
+            with one_thread():
+                return self.function(x)
+        except ValueError as error:
+            vars(error)["place"] = i, n
+            raise
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _unpickled, (self._pickled,)
 
     @cached_property
     def _pickled(self) -> bytes:
-        with _lock, ExitStack() as stack:
-            for name in set(filter(is_readers, list(sys.modules))):
-                if name not in list_registry_pickle_by_value():
-                    with suppress(ValueError):  # Not all that is listed is a module of that name.
-                        cloudpickle.register_pickle_by_value(module := sys.modules[name])
-                        stack.callback(_unregister, module)
-            with suppress(Exception):
-                return cloudpickle.dumps(self.function)
-        # Code that uses, say, an open file cannot travel, and the worker must import it.
-        return cloudpickle.dumps(self.function)
+        try:
+            with _lock, ExitStack() as stack:
+                for name, module in _modules():
+                    if is_readers(name) and name not in list_registry_pickle_by_value():
+                        cloudpickle.register_pickle_by_value(module)
+                        stack.callback(cloudpickle.unregister_pickle_by_value, module)
+                _Pickler(file := io.BytesIO()).dump(self.function)
+                return file.getvalue()
+        except (TypeError, ValueError):  # A module that holds, say, an open file must be imported.
+            return cloudpickle.dumps(self.function)
 
 
-def _unregister(module: Any) -> None:
-    with suppress(ValueError):  # It is listed under two names.
-        cloudpickle.unregister_pickle_by_value(module)
+class _Pickler(cloudpickle.Pickler):
+    def reducer_override(self, x: Any) -> Any:
+        if type(x) is _CACHED_FUNCTION and is_readers(x.__module__):  # It would go by name.
+            return cache, (x.__wrapped__,)
+        return super().reducer_override(x)
 
 
 @lru_cache(maxsize=1)
@@ -68,26 +80,29 @@ def one_thread() -> AbstractContextManager[Any]:
 
 @lru_cache(maxsize=1)
 def _blas(n_modules: int) -> ThreadpoolController:
-    """Find the linear algebra libraries, and again after any import."""
+    """Find the linear algebra libraries, which is slow, and again after any import."""
     return ThreadpoolController().select(user_api="blas")
 
 
-def edits() -> list[float]:
-    """Return when our modules and the reader's were saved, if that was after this process began."""
-    names = [n for n in list(sys.modules) if n.startswith("geoclass.") or is_readers(n)]
-    files = [Path(file_of(name) or "") for name in names]
-    began = psutil.Process().create_time()
-    return sorted({t for file in files if file.is_file() and (t := file.stat().st_mtime) > began})
+def last_edit() -> float:
+    """Return when a module of ours or of the reader's was last saved, or else when we started."""
+    ours = [m for name, m in _modules() if name.startswith("geoclass.") or is_readers(name)]
+    files = [Path(vars(module).get("__file__") or "") for module in ours]
+    return max([_STARTED, *(file.stat().st_mtime for file in files if file.is_file())])
 
 
-def serve(owner: int, edits: list[float]) -> None:
+def _modules() -> list[tuple[str, ModuleType]]:
+    listed = sys.modules.copy().items()
+    return [(name, m) for name, m in listed if type(m) is ModuleType and m.__name__ == name]
+
+
+def serve(owner: int, last_edit: float) -> None:
     """Start a worker that ends with its owner. joblib replaces it when these arguments change."""
 
     def watch() -> None:
-        with suppress(psutil.NoSuchProcess):
-            process = psutil.Process(owner)
-            while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
-                time.sleep(0.5)
-        os._exit(1)
+        try:
+            psutil.Process(owner).wait()
+        finally:
+            os._exit(1)
 
     threading.Thread(target=watch, daemon=True).start()

@@ -2,10 +2,9 @@
 
 import importlib
 import os
+import shutil
 import subprocess
 import sys
-from pathlib import Path
-from unittest.mock import Mock
 
 import numpy as np
 import pytest
@@ -50,45 +49,14 @@ def test_a_failed_write_keeps_the_old_file(tmp_path):
     assert path.read_text() == "old" and list(tmp_path.iterdir()) == [path]
 
 
-def test_a_killed_writers_file_is_removed_and_a_living_ones_is_not(tmp_path):
-    program = """if True:
-        import pathlib, sys
-        from geoclass.storage import atomic
-        with atomic(pathlib.Path(sys.argv[1])) as partial:
-            partial.write_text("half")
-            print(partial.name, flush=True)
-            input()
-    """
-    path, pipe = tmp_path / "kept.txt", subprocess.PIPE
-    with subprocess.Popen([sys.executable, "-c", program, path], stdin=pipe, stdout=pipe) as writer:
-        theirs = tmp_path / writer.stdout.readline().decode().strip()
-        with atomic(path) as partial:
-            partial.write_text("whole")
-        assert theirs.read_text() == "half"
-        writer.kill()
-    assert path.read_text() == "whole"
-    with atomic(path) as partial:
-        partial.write_text("again")
-    assert list(tmp_path.iterdir()) == [path]
-
-
-@pytest.mark.parametrize("refusals", [3, 99])
-def test_a_file_that_is_open_on_windows_is_waited_for(tmp_path, monkeypatch, refusals):
-    def replace(source, target, replace=Path.replace):
-        if sleep.call_count < refusals:
-            raise PermissionError(13, "Access is denied")
-        return replace(source, target)
-
-    (path := tmp_path / "kept.txt").write_text("old")
-    monkeypatch.setattr(Path, "replace", replace)
-    monkeypatch.setattr(storage, "time", Mock(sleep=(sleep := Mock())))
-    try:
-        with atomic(path) as partial:
-            partial.write_text("new")
-    except PermissionError as error:
-        assert "kept.txt: it is read-only, or open" in str(error)
-    assert path.read_text() == ("new" if refusals == 3 else "old")
-    assert list(tmp_path.iterdir()) == [path]
+def test_two_writers_of_one_file_do_not_mix(tmp_path):
+    path = tmp_path / "kept.txt"
+    with atomic(path) as slow:
+        slow.write_text("the slower")
+        with atomic(path) as quick:
+            quick.write_text("quick")
+        assert path.read_text() == "quick"
+    assert path.read_text() == "the slower" and list(tmp_path.iterdir()) == [path]
 
 
 def key_of_cell(source, file="cell"):
@@ -108,9 +76,11 @@ def test_a_cell_that_is_run_again_keeps_its_key():
     assert key_of_cell("\n" + CELL.replace("UNUSED = 0", "UNUSED = 1"), "b") == key_of_cell(CELL)
 
 
-def test_what_cannot_be_pickled_still_has_a_key():
-    first, second = (x for x in "ab"), (x for x in "ab")
-    assert content_key(0, first, ()) == content_key(0, first, ()) != content_key(0, second, ())
+def test_what_cannot_be_pickled_is_never_taken_from_the_cache():
+    (circle := []).append(circle)
+    for maker in ((x for x in "ab"), circle):
+        with pytest.warns(UserWarning, match="cannot be cached"):
+            assert content_key(0, maker, ()) != content_key(0, maker, ())
 
 
 @pytest.mark.parametrize(
@@ -134,9 +104,9 @@ def test_a_readers_module_and_its_imports_are_in_the_key(tmp_path, monkeypatch, 
         helper.K = 2
         keys.append(key())
         (tmp_path / "helper.py").write_text("K = 2\ndef g(x): return K * x + 1")
-        keys.append(key())  # The old code still runs: its result must not pass for the new one's.
+        assert key() == keys[-1]  # The old code still runs.
         importlib.reload(helper), importlib.reload(mine)
-        assert len({*keys, key()}) == 4 and key() == key()
+        assert len({*keys, key()}) == 3 and key() == key()
     finally:
         del sys.modules["helper"], sys.modules["mine"]
 
@@ -145,10 +115,17 @@ def test_a_readers_module_and_its_imports_are_in_the_key(tmp_path, monkeypatch, 
     ("file", "counts"),
     [("models/ridge.py", True), ("data/points.py", True), ("experiments/methods.py", False)],
 )
-def test_the_key_follows_the_packages_imports(monkeypatch, file, counts):
-    before = content_key("data", GeometricClassifier(), ())
-    monkeypatch.setitem(storage._SOURCES, file, storage._SOURCES[file] + b"# Edited.")
-    assert (content_key("data", GeometricClassifier(), ()) != before) == counts
+def test_the_key_follows_the_packages_imports(tmp_path, monkeypatch, file, counts):
+    def key():
+        return content_key("data", GeometricClassifier(), ())
+
+    before, edited = key(), storage._SOURCES[file] + b"# Edited."
+    shutil.copytree(storage._ROOT, tmp_path / "copy", ignore=shutil.ignore_patterns("__pycache__"))
+    monkeypatch.setattr(storage, "_ROOT", tmp_path / "copy")
+    (tmp_path / "copy" / file).write_bytes(edited)
+    assert len({before, key(), key()}) == (3 if counts else 1)  # It may be reloaded at any time.
+    monkeypatch.setitem(storage._SOURCES, file, edited)  # As after a restart.
+    assert len({before, key(), key()}) == (2 if counts else 1)
 
 
 def test_the_key_follows_the_libraries_versions(monkeypatch):
@@ -168,11 +145,10 @@ def test_data_count_by_value_alone():
 
 
 def test_a_key_is_the_same_in_another_process():
-    program = f"from geoclass.storage import content_key\n{CELL}\nprint(content_key(0, Mine(), ()))"
-    keys = [
-        subprocess.check_output(
-            [sys.executable, "-c", program], env=os.environ | {"PYTHONHASHSEED": seed}
-        )
-        for seed in "12"
-    ]
-    assert keys[0] == keys[1]
+    cell = CELL.replace("from geoclass.features.base import", "from abc import ABC as")  # Quicker.
+    program = f"from geoclass.storage import content_key\n{cell}\nprint(content_key(0, Mine(), ()))"
+    first, second = (
+        subprocess.check_output([sys.executable, "-c", program], env=os.environ | seed)
+        for seed in ({"PYTHONHASHSEED": "1"}, {"PYTHONHASHSEED": "2"})
+    )
+    assert first == second

@@ -85,6 +85,7 @@ def test_workers_end_with_a_killed_caller():
         caller.stdout.readline()
         workers = psutil.Process(caller.pid).children(recursive=True)
         caller.kill()
+        caller.wait()
         caller.communicate(timeout=120)  # The pipe stays open for as long as any worker lives.
     assert len(workers) >= 2
 
@@ -92,14 +93,18 @@ def test_workers_end_with_a_killed_caller():
 def test_a_notebook_runs_its_own_transformer_on_spawned_workers():
     nbclient, nbformat = map(pytest.importorskip, ("nbclient", "nbformat"))
     cells = """
-import multiprocessing, os, joblib
+import functools, multiprocessing, os, joblib
 multiprocessing.set_start_method("spawn", force=True)
 joblib.externals.loky.backend.context.set_start_method("spawn", force=True)
 from geoclass.features.base import CloudTransformer
 
+@functools.cache
+def factor():
+    return K
+
 class Scaled(CloudTransformer):
     def transform_one(self, x):
-        return K * x, os.getpid()
+        return factor() * x, os.getpid()
 
 for K, backend in enumerate(["loky", "multiprocessing"], start=2):
     with joblib.parallel_config(backend, n_jobs=2):

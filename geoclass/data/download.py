@@ -3,13 +3,10 @@
 import os
 import sys
 from pathlib import Path
+from typing import Any
 
 import pooch
-import requests
 from filelock import FileLock
-from tqdm import tqdm
-
-from geoclass.storage import replace
 
 # Each data set's address and SHA-256.
 ARCHIVES = {
@@ -22,8 +19,6 @@ ARCHIVES = {
         "42dc3e656932e387f554e25a4eb2cc0e1a1bd3ab54606e2a9eae444c60e536ac",
     ),
 }
-
-PATIENCE = 30.0  # The seconds of silence after which a connection is given up.
 
 TERMS = (
     "ModelNet (Wu et al., 2015) is provided by Princeton for academic research only; "
@@ -64,40 +59,18 @@ def _is_sound(path: Path, sha256: str) -> bool:
 
 
 def _download(url: str, sha256: str, path: Path) -> None:
+    """Fetch what an earlier attempt left out. `pooch.retrieve` would start from nothing."""
     print(TERMS, file=sys.stderr)
-    partial = path.with_suffix(".partial")
-    for _ in range(2 if _size(partial) else 1):  # A power cut may have damaged what was kept.
-        _complete(url, partial)
-        if _is_sound(partial, sha256):
-            return replace(partial, path)
+    with (partial := path.with_suffix(".partial")).open("ab") as file:
+
+        def check_range(response: Any, **_: Any) -> None:
+            if response.status_code == 200:  # This server can only send it all.
+                file.truncate(0)
+
+        start = file.truncate(max(file.tell() - 1, 0))  # An empty range would be refused.
+        asked = {"headers": {"Range": f"bytes={start}-"}, "hooks": {"response": check_range}}
+        pooch.HTTPDownloader(progressbar=True, chunk_size=1 << 16, **asked)(url, file, None)
+    if not _is_sound(partial, sha256):
         partial.unlink()
-    raise ValueError("what arrived has the wrong SHA256")
-
-
-def _complete(url: str, partial: Path) -> None:
-    """Fetch what the file lacks, and connect again for as long as that makes it longer."""
-    while True:
-        before = _size(partial)
-        try:
-            return _fetch_from(before, url, partial)
-        except requests.RequestException:
-            if _size(partial) <= before:
-                raise
-
-
-def _fetch_from(start: int, url: str, partial: Path) -> None:
-    headers = {"Accept-Encoding": "identity"} | ({"Range": f"bytes={start}-"} if start else {})
-    with requests.get(url, headers=headers, stream=True, timeout=PATIENCE) as response:
-        if start and response.status_code == 416:  # Nothing lies past the start.
-            return
-        response.raise_for_status()
-        start = start if response.status_code == 206 else 0  # Some servers can only send it all.
-        total = start + int(response.headers.get("Content-Length", 0))
-        bar = tqdm(total=total, initial=start, unit="B", unit_scale=True)
-        with bar, partial.open("ab" if start else "wb") as file:
-            for block in response.iter_content(1 << 16):
-                bar.update(file.write(block))
-
-
-def _size(path: Path) -> int:
-    return path.stat().st_size if path.exists() else 0
+        raise ValueError("what arrived has the wrong SHA256")
+    partial.replace(path)

@@ -11,6 +11,7 @@ _NOTES = re.compile(
     r"(read_?me|licen[cs]e|copying|copyright)(\b.*|_[a-z]+)?|labels?|classes|categories|metadata"
     r"|notes|notice|credits|authors|changelog|annotations|splits?|filelist"
 )
+_NOTE_WORDS = re.compile(r"read.?me|note|label|name|list|info|about|descri|source|meta")
 _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([ed][-+]?\d+)?|[-+]?(nan|inf)")
 
 
@@ -26,9 +27,7 @@ def find_notes(files: dict[PurePosixPath, File]) -> dict[PurePosixPath, File]:
     shapes = {path.with_suffix("") for path in files if shared and path not in shared}
     for suffix in SHARED_SUFFIXES:
         alike = {path: file for path, file in shared.items() if path.suffix.lower() == suffix}
-        named = {
-            p: f for p, f in alike.items() if is_named_as_note(p) or p.with_suffix("") in shapes
-        }
+        named = {p: f for p, f in alike.items() if _is_note(p, f) or p.with_suffix("") in shapes}
         tables = any(has_points(file) for path, file in alike.items() if path not in named)
         notes |= named if tables else alike
     return notes
@@ -39,6 +38,12 @@ def is_named_as_note(path: PurePosixPath) -> bool:
     return bool(_NOTES.fullmatch(path.stem.lower()))
 
 
+def _is_note(path: PurePosixPath, file: File) -> bool:
+    """Say also whether it has a name such as "notes on the scans", and no points."""
+    hinted = _NOTE_WORDS.search(path.stem.lower())
+    return is_named_as_note(path) or bool(hinted and not has_points(file))
+
+
 def has_points(file: File) -> bool:
     """Say whether a file begins like a table of three or more numbers a row, or cannot be read."""
     try:
@@ -46,7 +51,7 @@ def has_points(file: File) -> bool:
     except (OSError, ValueError):
         return True
     if head.startswith("\x93numpy"):
-        return bool(re.search(r"'descr': \[|'shape': \(\d+, \d+\)", head))
+        return bool(re.search(r"'descr': \[|'shape': \((1, )?\d+, \d+\)", head))
     lines = (re.findall(r"[a-z\d.+_-]+", line.partition("#")[0]) for line in head.splitlines())
     counts = [(sum(map(bool, map(_NUMBER.fullmatch, cells))), len(cells)) for cells in lines]
     rows = [numbers >= 3 and 2 * numbers >= cells for numbers, cells in counts if cells]

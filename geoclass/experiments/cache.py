@@ -1,7 +1,8 @@
 """Derived clouds and features, kept on disk under a key of content, settings and code."""
 
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -10,7 +11,7 @@ from sklearn.base import clone
 from geoclass.data.dataset import Item
 from geoclass.data.sampling import normalize, object_rng
 from geoclass.data.shape import Shape
-from geoclass.digests import Digester
+from geoclass.digests import digest
 from geoclass.experiments.packs import keep, recall
 from geoclass.experiments.protocols import Protocol
 from geoclass.features.base import MeshTransformer
@@ -21,11 +22,15 @@ SAVE_EVERY = 2.0  # Seconds, while objects are being read.
 
 
 class Derived(NamedTuple):
-    """A stage's result, the key that it is kept under, and the time that computing it took."""
+    """A stage's result, the key that it is kept under, and the time that computing it took.
+
+    A list of clouds also has the object that each came from, in `items`.
+    """
 
     value: Any
     key: str
     seconds: float
+    items: Sequence[Item] = ()
 
 
 def cached(key: str, compute: Callable[[], Any]) -> Derived:
@@ -43,8 +48,8 @@ def read_each(make: Callable[[Shape, str, Any], Any], *sides: Mapping[Item, Any]
     Each object's result is kept by itself. If some cannot be used, the others are still made and
     kept, and one ValueError names them all.
     """
-    key, digest = content_key(None, make, ("data/", "experiments/cache")), Digester()
-    listed = [[(_entry(digest, *task), task) for task in side.items()] for side in sides]
+    key = content_key(None, make, ("data/", "experiments/cache"))
+    listed = [[(_entry(*task), task) for task in side.items()] for side in sides]
     tasks = {entry: task for side in listed for entry, task in side}
     _refuse([error for item, _ in tasks.values() if (error := _change_in(item))], len(tasks))
     kept, errors = recall(key, tasks), []
@@ -89,7 +94,13 @@ def make_sides(
 ) -> list[Derived]:
     """Do as `make_clouds` does for each side of a split, and name the bad files of all at once."""
     made = read_each(partial(_clouds_of, protocol, seed, read), *sides)
-    return [side._replace(value=[x for clouds in side.value for x in clouds]) for side in made]
+    return [
+        each._replace(
+            value=[x for clouds in each.value for x in clouds],
+            items=[item for item, n in side.items() for _ in range(n)],
+        )
+        for each, side in zip(made, sides, strict=True)
+    ]
 
 
 def make_features(transformer: Any, train: Derived, test: Derived, labels: list[str]) -> Derived:
@@ -99,18 +110,36 @@ def make_features(transformer: Any, train: Derived, test: Derived, labels: list[
 
     def compute() -> tuple[Any, Any, Any]:
         fitted = clone(transformer)
-        X = fitted.fit_transform(train.value, labels)
+        with naming(train.items):
+            X = fitted.fit_transform(train.value, labels)
         learned = {k: v for k, v in vars(fitted).items() if k[-1] == "_" and isinstance(v, float)}
-        return learned, X, fitted.transform(test.value)
+        with naming(test.items):
+            return learned, X, fitted.transform(test.value)
 
     return cached(key, compute)
 
 
-def _entry(digest: Digester, item: Item, argument: Any) -> str:
+@contextmanager
+def naming(items: Sequence[Item]) -> Iterator[None]:
+    """Name the object in a ValueError from a transformer that is given one input for each."""
+    try:
+        yield
+    except ValueError as error:
+        i, n = (0, 1) if len(items) == 1 else getattr(error, "place", (0, -1))
+        if n != len(items):
+            raise
+        raise ValueError(f"{_where(items[i])}: {error}") from error
+
+
+def _where(item: Item) -> str:
+    return str(item.file.path) if item.file else f"{item.name} of class {item.label}"
+
+
+def _entry(item: Item, argument: Any) -> str:
     """Name an object's result. A `load` of the reader's counts too, since it may change a shape."""
     module = str(getattr(getattr(item.load, "func", item.load), "__module__", ""))
     load = None if module.startswith("geoclass.data.") else item.load
-    return digest((item.name, item.digest, argument, load))[:32]
+    return digest((item.name, item.digest, argument, load))
 
 
 def _change_in(item: Item) -> ValueError | None:
@@ -128,13 +157,14 @@ def _made_or_error(make: Callable[[Shape, str, Any], Any], task: tuple[Item, Any
     try:
         return _change_in(item) or make(shape, item.name, argument)
     except ValueError as error:
-        where = item.file.path if item.file else f"{item.name} of class {item.label}"
-        return ValueError(f"{where}: {error}")
+        return ValueError(f"{_where(item)}: {error}")
 
 
 def _refuse(errors: list[ValueError], total: int) -> None:
     if len(errors) == 1:
         raise errors[0]
+    if len(errors) == total > 10:  # The cause is then no one file's.
+        raise ValueError(f"none of the {total} files can be used; for example, {errors[0]}")
     if errors:
         summary = f"{len(errors)} of the {total} files cannot be used:"
         raise ValueError("\n  ".join([summary, *sorted(map(str, errors))]))

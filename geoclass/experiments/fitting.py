@@ -15,7 +15,7 @@ from geoclass.data.dataset import Dataset, Item
 from geoclass.data.download import ARCHIVES, TERMS
 from geoclass.data.sampling import normalize, object_rng
 from geoclass.data.shape import Shape
-from geoclass.experiments.cache import read_each
+from geoclass.experiments.cache import naming, read_each
 from geoclass.experiments.confidence import Evidence, calibration_error, held_out_temperature
 from geoclass.experiments.methods import METHODS, Method
 from geoclass.experiments.planning import check_choices, plain_settings, resumable, seeded
@@ -121,7 +121,8 @@ def _input_of(read: Any, up: str, seed: int, shape: Shape, name: str, _: None) -
 def _fit(blank: Model, method: Method, inputs: dict[Item, Any]) -> Model:
     X, y = list(inputs.values()), [item.label for item in inputs]
     represent = None if method.represent is None else clone(method.represent)
-    X = X if represent is None else represent.fit_transform(X, y)
+    with naming(list(inputs)):
+        X = X if represent is None else represent.fit_transform(X, y)
     classifier = resumable(method).classifier.fit(X, y)
     own = method.classifier.get_params()  # A model file must not hold a path on this machine.
     classifier.set_params(**{k: v for k, v in own.items() if k.endswith("checkpoints")})
@@ -142,7 +143,8 @@ def _examine(
         if model.read is None and len(subject) > model.n_points:
             subject = normalize(subject[: model.n_points])
         true = poses[object_rng(item.name, seed, 1).integers(len(poses))]
-        scores, familiarity = model.evidence(rotate(subject, true.matrix.T), poses)
+        with naming([item]):
+            scores, familiarity = model.evidence(rotate(subject, true.matrix.T), poses)
         allowed = [True] * len(poses), [p.up == true.up for p in poses], [p == true for p in poses]
         for case, rows in zip(seen, allowed, strict=True):
             seen[case].append(Evidence(scores[rows], familiarity[rows]))

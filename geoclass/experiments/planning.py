@@ -3,10 +3,11 @@
 from typing import Any
 
 import numpy as np
+from sklearn.base import BaseEstimator
 
 from geoclass.data.dataset import Dataset
 from geoclass.data.download import cache_dir
-from geoclass.digests import Digester
+from geoclass.digests import digest
 from geoclass.experiments.methods import METHODS, Method
 from geoclass.experiments.protocols import BUDGETS, PROTOCOLS, check_choice
 from geoclass.experiments.provenance import provenance
@@ -26,14 +27,14 @@ def plan(
     device = str(choose_device(device))
     chosen = resumable(seeded(METHODS[method], seed, device))
     chosen = chosen.with_settings(**BUDGETS[budget].cuts(chosen.settings) | (settings or {}))
-    portable = _passed_on(chosen, device=None, checkpoints=None)
+    steps = chosen.read, chosen.represent, chosen.classifier
     on_device = any(_last(name) == "device" for name in chosen.settings)
     return chosen, {
         "title": chosen.title,
         "budget": budget,
         "seed": seed,
         "settings": plain_settings(chosen),
-        "definition": Digester()((portable.read, portable.represent, portable.classifier))[:16],
+        "definition": digest(_code_in([*steps, *_portable(chosen).values()]))[:16],
         "fingerprint": dataset.fingerprint,
         **provenance(device if on_device else "cpu"),
     }
@@ -87,5 +88,17 @@ def plain_settings(method: Method) -> dict[str, Any]:
             return value
         return getattr(value, "__name__", type(value).__name__)
 
-    local = ("device", "checkpoints")
-    return {k: plain(v) for k, v in method.settings.items() if _last(k) not in local}
+    return {name: plain(value) for name, value in _portable(method).items()}
+
+
+def _portable(method: Method) -> dict[str, Any]:
+    return {k: v for k, v in method.settings.items() if _last(k) not in ("device", "checkpoints")}
+
+
+def _code_in(value: Any) -> list[Any]:
+    """List what `plain_settings` can only name, such as functions and the classes of steps."""
+    if isinstance(value, tuple | list):
+        return [piece for entry in value for piece in _code_in(entry)]
+    if value is None or isinstance(value, str | int | float | np.ndarray | np.generic):
+        return []
+    return [type(value) if isinstance(value, BaseEstimator) else value]

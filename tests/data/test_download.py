@@ -3,6 +3,7 @@
 import hashlib
 import io
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from threading import Event, Thread
 from zipfile import ZipFile
@@ -10,7 +11,6 @@ from zipfile import ZipFile
 import pooch
 import pytest
 
-from geoclass.data import download
 from geoclass.data.download import ARCHIVES, TERMS, cache_dir, fetch_archive
 from geoclass.data.sources import load_dataset
 
@@ -80,31 +80,36 @@ def test_a_failed_download_leaves_no_zip(server, setting, value, cause):
 
 
 @pytest.mark.parametrize("stall", [False, True])
-def test_a_connection_that_drops_or_stalls_is_taken_up_again(server, monkeypatch, stall):
-    monkeypatch.setattr(download, "PATIENCE", 0.5)
-    server.cut, server.stall = 2**17, stall
-    assert fetch_archive("modelnet10").read_bytes() == server.body
-    assert server.starts == [0, 2**17, 2**18]
-
-
-def test_a_server_that_stays_silent_is_given_up(server, monkeypatch):
-    monkeypatch.setattr(download, "PATIENCE", 0.1)
-    server.cut, server.stall = 0, True
-    with pytest.raises(ValueError, match=r"timed out.*Try again"):
+def test_a_download_that_drops_or_stalls_resumes(server, monkeypatch, stall):
+    with monkeypatch.context() as patch, pytest.raises(ValueError, match="Try again to resume"):
+        patch.setattr(pooch, "HTTPDownloader", partial(pooch.HTTPDownloader, timeout=(30, 1)))
+        server.cut, server.stall = 2**17, stall
         fetch_archive("modelnet10")
-
-
-@pytest.mark.parametrize(
-    ("kept", "ranges", "starts"),
-    [("half", True, [999]), ("half", False, [0]), ("zeros", True, [999, 0]), ("all", True, None)],
-)
-def test_what_a_killed_download_left_is_used_if_sound(server, kept, ranges, starts):
-    left = {"half": server.body[:999], "zeros": bytes(999), "all": server.body}[kept]
-    (partial := cache_dir() / "downloads/modelnet10.partial").parent.mkdir()
-    partial.write_bytes(left)
-    server.ranges = ranges
+    size = (cache_dir() / "downloads/modelnet10.partial").stat().st_size
+    server.cut, server.stall = None, False
     assert fetch_archive("modelnet10").read_bytes() == server.body
-    assert server.starts == (starts or [len(left)]) and not partial.exists()
+    assert server.starts[-1] == max(size - 1, 0)
+
+
+def leave(content):
+    (path := cache_dir() / "downloads/modelnet10.partial").parent.mkdir()
+    path.write_bytes(content)
+    return path
+
+
+@pytest.mark.parametrize("ranges", [True, False])
+@pytest.mark.parametrize("size", [999, None])
+def test_what_a_killed_download_left_is_used(server, size, ranges):
+    left, server.ranges = leave(kept := server.body[:size]), ranges
+    assert fetch_archive("modelnet10").read_bytes() == server.body
+    assert server.starts == [len(kept) - 1 if ranges else 0] and not left.exists()
+
+
+def test_a_damaged_start_is_thrown_away(server):
+    leave(bytes(999))
+    with pytest.raises(ValueError, match="SHA256"):
+        fetch_archive("modelnet10")
+    assert fetch_archive("modelnet10").read_bytes() == server.body
 
 
 def test_several_readers_share_one_download(server):

@@ -241,6 +241,17 @@ def test_point_tables_are_objects_and_so_are_their_broken_fellows(load):
     assert [item.name for item in load(tables)] == ["a", "b", "empty"]
 
 
+def test_notes_among_tables_are_known_by_their_names_and_their_lack_of_points(load):
+    files = {"bed/a.txt": POINTS, "bed/notebook.txt": POINTS, "bed/Notes on scans.txt": "In May."}
+    with pytest.warns(UserWarning, match="left out .*: bed/Notes on scans.txt$"):
+        assert [item.name for item in load(files)] == ["a", "notebook"]
+
+
+def test_an_array_may_be_a_batch_of_one_cloud(tmp_path):
+    np.save(write_folder(tmp_path / "a", FILES) / "bed/test/batch.npy", np.ones((1, 20, 3)))
+    assert load_dataset(tmp_path / "a")["batch"].load().vertices.shape == (20, 3)
+
+
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
 @pytest.mark.parametrize("text", [POINTS, "Scan 1\n\nX;Y;Z\n1,5;2;-3e2\n4;5;6", "1 2 nan\n4 5"])
 def test_a_lone_table_among_meshes_is_an_object(tmp_path, text, encoding):

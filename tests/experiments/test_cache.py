@@ -9,6 +9,7 @@ from unittest.mock import Mock
 import joblib
 import numpy as np
 import pytest
+from sklearn.linear_model import LogisticRegression
 
 from geoclass import FeatureMatrix, load_dataset, read_shape, storage
 from geoclass.data import files
@@ -17,8 +18,10 @@ from geoclass.data.shape import Shape
 from geoclass.experiments.cache import cached, make_clouds, make_features
 from geoclass.experiments.census import count_vertices
 from geoclass.experiments.fitting import train_model
+from geoclass.experiments.methods import METHODS, Method
 from geoclass.experiments.protocols import PROTOCOLS, copies
 from geoclass.experiments.run import run
+from geoclass.features.base import CloudTransformer
 
 
 def clouds(items, protocol="official", seed=0):
@@ -45,8 +48,9 @@ def test_changed_content_settings_or_code_is_computed_anew(folder, monkeypatch):
 
     keys = [key(FeatureMatrix(3)), key(FeatureMatrix(4)), key(FeatureMatrix(3), "official")]
     assert key(FeatureMatrix(3)) == keys[0]
-    monkeypatch.setitem(storage._SOURCES, "geometry/alpha.py", b"edited")
-    keys.append(key(FeatureMatrix(3)))
+    with monkeypatch.context() as patch:
+        patch.setitem(storage._SOURCES, "geometry/alpha.py", b"edited")
+        keys.append(key(FeatureMatrix(3)))
     (folder / "bathtub/train/bathtub_0069.off").write_text("OFF\n1 0 0\n1 2 3\n")
     keys.append(key(FeatureMatrix(3)))
     assert len(set(keys)) == 5
@@ -90,6 +94,30 @@ def test_all_bad_files_are_named_and_the_rest_are_not_read_again(folder, reads, 
     reads.clear()
     assert go() == (45 if work is run else 36)
     assert reads == ["chair_0070"]
+
+
+class Choosy(CloudTransformer):
+    def transform_one(self, cloud):
+        if len(cloud) == 2:
+            raise ValueError("it is too small")
+        return cloud.std(axis=0)
+
+
+@pytest.mark.parametrize("split", ["train", "test"])
+def test_a_representations_error_names_the_file(folder, monkeypatch, split):
+    (folder / "chair" / split / "pair.xyz").write_text("0 0 0\n1 2 3\n")
+    dataset = load_dataset(folder)
+    monkeypatch.setitem(METHODS, "choosy", Method("Choosy", Choosy(), LogisticRegression()))
+    with pytest.raises(ValueError, match=r"pair\.xyz: it is too small$"):
+        run(dataset, "choosy", n_jobs=1)
+    with pytest.raises(ValueError, match=r"pair\.xyz: it is too small$"):
+        train_model(dataset, "choosy", turns=False, n_jobs=1)
+
+
+def test_a_cause_that_all_files_share_is_said_once(few):
+    bare = [replace(item, load=lambda: Shape(np.eye(3))) for item in few]
+    with pytest.raises(ValueError, match=r"^none of the 45 files .* no faces$"):
+        clouds(bare)
 
 
 def test_an_interrupted_reading_keeps_what_it_has(folder, reads, monkeypatch):
