@@ -5,7 +5,7 @@ from numpy.typing import ArrayLike
 from scipy.spatial import KDTree
 
 from geoclass.data.points import as_points
-from geoclass.data.sampling import normalize, normalize_shape, sample_surface
+from geoclass.data.sampling import distinct_points, normalize, normalize_shape, sample_surface
 from geoclass.data.shape import Shape
 
 _STEPS = 4096  # Of the grid, in the radius of the unit ball.
@@ -19,7 +19,27 @@ def cloud_of(shape: Shape, n_points: int, seed: int | np.random.Generator = 0) -
     """
     if len(shape.faces):
         return normalize(sample_surface(normalize_shape(shape), n_points, seed))
-    return normalize(sweep(thin(shape.vertices, 4 * n_points))[:n_points])
+    return normalize(sweep(thin(without_remote(shape.vertices), 4 * n_points))[:n_points])
+
+
+def without_remote(points: np.ndarray) -> np.ndarray:
+    """Drop strays so remote that `thin` would round the rest of an (n, 3) cloud to a few points.
+
+    Such is a (0, 0, 0) among map coordinates. It is over 50 times the cloud's spread from its
+    middle. If more than 2% of the distinct points are, the cloud is left as it is.
+
+    >>> len(without_remote(np.outer([*range(99), 1e6], [1.0, 0, 0])))
+    99
+    """
+    # Each value counts once, for a scanner may write the same point for all that it failed to see.
+    values = [np.unique(column) for column in points.T]
+    low, middle, high = np.transpose([v[len(v) * np.arange(1, 4) // 4] for v in values])
+    reach = 50 * (high - low).max()
+    if all(m - reach <= v[0] and v[-1] <= m + reach for v, m in zip(values, middle, strict=True)):
+        return points
+    is_remote = (np.abs(points - middle) > reach).any(axis=1)
+    are_few = len(distinct_points(points[is_remote])) <= 0.02 * len(distinct_points(points))
+    return points[~is_remote] if are_few else points
 
 
 def sweep(points: np.ndarray) -> np.ndarray:

@@ -6,7 +6,7 @@ from scipy.stats import chisquare
 from geoclass.data.sampling import normalize, sample_surface
 from geoclass.data.shape import Shape
 from geoclass.data.solids import cube
-from geoclass.data.thinning import cloud_of, thin
+from geoclass.data.thinning import cloud_of, thin, without_remote
 
 CLOUD = np.random.default_rng(0).random((20_000, 3))
 
@@ -41,6 +41,20 @@ def test_strays_are_swept_from_a_scan_but_an_uneven_cloud_is_kept():
     np.testing.assert_allclose(np.ptp(swept, axis=0), 2 / 3**0.5, atol=0.05)
     uneven = np.vstack([CLOUD[:100] / 20, cube().vertices])
     assert len(cloud_of(Shape(uneven), 1000)) == 108
+
+
+@pytest.mark.parametrize("repeats", [1, 5000])
+@pytest.mark.parametrize("offset", [300, 5e6])
+def test_a_remote_stray_changes_nothing(offset, repeats):
+    for cloud in (CLOUD, np.indices((6, 5, 4)).reshape(3, -1).T / 8, CLOUD * [1, 1, 0]):
+        scan = cloud + np.multiply(offset, [0.1, 1, 0])
+        with_stray = np.vstack([np.zeros((repeats, 3)), scan])
+        np.testing.assert_array_equal(cloud_of(Shape(with_stray), 500), cloud_of(Shape(scan), 500))
+
+
+def test_a_remote_part_is_no_stray():
+    cloud = np.vstack([CLOUD[:90], CLOUD[90:100] + 1000])
+    np.testing.assert_array_equal(without_remote(cloud), cloud)
 
 
 @pytest.mark.parametrize("unit", [1e-200, 1e200])
