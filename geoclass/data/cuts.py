@@ -10,7 +10,7 @@ import numpy as np
 
 from geoclass.data.shape import Shape
 
-_TYPED = 100  # A mesh of up to this many vertices may have been typed, and follow no pattern.
+_PADDED = re.compile(r"[.,]\d+0(?!\d)|[.,]\d{18}e")  # The second is numpy.savetxt's form.
 
 # MeshLab and Open3D give the counts in an OBJ file's opening comment.
 _COUNTS = re.compile(
@@ -20,12 +20,36 @@ _COUNTS = re.compile(
 )
 
 
-def check_last_number(content: bytes, shape: Shape) -> None:
-    """Refuse an OFF or PLY text whose last number seems to have lost digits."""
-    if content.endswith((b"\n", b"\r")):
+def has_lost_digits(rows: list[list[str]], last: list[str]) -> bool:
+    """Tell whether the `last` row's last number stops short of those in some other `rows`.
+
+    A number may be short because it is round. So the others must show that their writer pads with
+    zeros, or else gives every digit.
+
+    >>> has_lost_digits([["0", "1.250", "2.500"]], ["1", "1.125", "2.5"])
+    True
+    >>> has_lost_digits([["0", "1.251", "2.501"]], ["1", "1.125", "2.5"])
+    False
+    """
+    rows = [row for row in rows if len(row) == len(last) > 2 and row != last]
+    *tails, own = ([re.sub(r"^[^.,]*", "", cell) for cell in row] for row in [*rows, last])
+    if not (tails := [row for row in tails if row[-1]]):  # A tail runs from the decimal mark.
+        return False
+    kept, usual = len(own[-1]), {len(row[-1]) for row in tails}
+    if any(_PADDED.match(tail) for row in tails for tail in row if {len(tail)} == usual):
+        is_typed = len(own[-2]) < len(tails[-1][-2])  # Such a row is short throughout.
+        return kept < min(usual) and not is_typed
+    return len(tails) >= 10 and len(".125") < kept < min(usual) - 4
+
+
+def check_last_number(content: bytes, shape: Shape, first_index: int = 0) -> None:
+    """Refuse a text whose last coordinate, or a mesh's last index, seems to have lost digits."""
+    if content[-1:].isspace():
         return
-    if _last_corner_strays(shape) if len(shape.faces) else _last_line_is_short(content):
-        raise _seems_cut("its last number seems to lack digits")
+    *rows, last = map(str.split, content[-5000:].decode(errors="replace").splitlines())
+    is_mesh = len(shape.faces) > 0
+    if _ends_astray(shape, last, first_index) if is_mesh else has_lost_digits(rows, last):
+        raise seems_cut("its last number seems to lack digits")
 
 
 def check_obj(content: bytes, shape: Shape, m: int) -> None:
@@ -34,7 +58,7 @@ def check_obj(content: bytes, shape: Shape, m: int) -> None:
     if (counts := _COUNTS.search(opening)) and (n < int(counts[1]) or m < int(counts[2])):
         raise ValueError(
             f"the file is truncated: its opening comment announces {int(counts[1])} vertices and "
-            f"{int(counts[2])} faces, but it holds {n} and {m}"
+            f"{int(counts[2])} faces, but it holds {n} and {m} (if it is whole, delete the comment)"
         )
     if m and b"by CloudCompare" in opening and not re.search(rb"#\d+ faces", content):
         raise ValueError("the file is truncated: CloudCompare's closing count of faces is missing")
@@ -50,37 +74,31 @@ def check_obj(content: bytes, shape: Shape, m: int) -> None:
         return
     unused = n - np.count_nonzero(np.bincount(shape.faces.ravel()))
     is_mesh = m > 0 or re.search(rb"^mtllib |by CloudCompare", opening, re.MULTILINE)
-    if is_mesh and not counts and unused > (8 if n <= _TYPED else 0):
-        raise _seems_cut(f"{unused} of its {n} vertices are in no face")
-    if n > _TYPED and re.search(rb"[\r\n](?:[osu]|vt)[^\r\n]*\Z", content[-1000:]):
-        raise _seems_cut("that line opens a part that does not follow")
-    if _last_line_is_short(content) or (m and _last_corner_strays(shape)):
-        raise _seems_cut("that line is unlike the ones before it")
+    if is_mesh and not counts and unused > max(8, n / 10):
+        raise seems_cut(f"{unused} of its {n} vertices are in no face")
+    # In the form of a corner, such as 0/0/0, each index is a 0.
+    line = re.sub(rb"-?\d+", b"0", content[-1000:].splitlines()[-1])
+    if re.fullmatch(rb"f.* (\S+)\S+ \1", line):
+        raise seems_cut("its last corner is incomplete")
+    check_last_number(content, shape, first_index=1)
 
 
-def _last_line_is_short(content: bytes) -> bool:
-    """Tell whether the last line stops short of a pattern that the nine before it all follow.
+def _ends_astray(shape: Shape, last: list[str], first_index: int) -> bool:
+    """Tell whether the `last` line ends in an index far from its face, where a longer one is near.
 
-    In a line's pattern, a number's sign and whole part are one 0, and each decimal is another.
+    Near a face are the vertices of the faces that meet its other corners, and those not yet used.
     """
-    tail = re.sub(rb"\d", b"0", re.sub(rb"(?<![\d.])[-+]?\d+", b"0", content[-10_000:]))
-    *others, last = (line.rstrip() for line in tail.splitlines()[-10:])
-    return len(others) == 9 and len({*others}) == 1 and others[0][:-1].startswith(last)
-
-
-def _last_corner_strays(shape: Shape) -> bool:
-    """Tell whether the last index has room for another digit, and names a vertex far from its face.
-
-    Far means that the vertex is in other faces, but in none with the face's other corners.
-    """
-    *others, c = shape.faces[-1]
-    if len(shape.vertices) <= max(_TYPED, 10 * c):
+    earlier, (a, b, c) = shape.faces[:-1], shape.faces[-1]
+    if c + first_index == 0 or last[-1:] != [str(c + first_index)]:
         return False
-    around = shape.faces[:-1][(shape.faces[:-1] == c).any(axis=1)]
-    return len(around) > 0 and not np.isin(others, around).any()
+    is_near = np.bincount(earlier.ravel(), minlength=len(shape.vertices)) == 0
+    is_near[earlier[np.isin(earlier, [a, b]).any(axis=1)]] = True
+    near = np.flatnonzero(is_near) + first_index
+    return not is_near[c] and any(c + first_index in near // 10**k for k in range(1, 8))
 
 
-def _seems_cut(sign: str) -> ValueError:
+def seems_cut(sign: str) -> ValueError:
+    """Return the error for a text that ends in no line break, and shows this `sign` of a cut."""
     return ValueError(
         f"the file seems truncated: it stops within a line, and {sign} "
         "(if it is whole, end it with a line break)"

@@ -9,7 +9,7 @@ import re
 import struct
 from array import array
 from contextlib import suppress
-from struct import Struct, calcsize
+from struct import calcsize
 
 import numpy as np
 
@@ -89,10 +89,8 @@ def _read_uneven(body: memoryview, start: int, element: Element) -> tuple[_Colum
     widths += sum(calcsize(types[0]) for _, types in element.properties)
     columns, offsets, each = {}, start + np.cumsum(widths) - widths, iter(lengths.T)
     for name, types in element.properties:
-        k, size = (
-            next(each) if len(types) == 2 else np.broadcast_to(1, len(widths)),
-            calcsize(types[-1]),
-        )
+        k = next(each) if len(types) == 2 else np.broadcast_to(1, len(widths))
+        size = calcsize(types[-1])
         offsets += calcsize(types[0]) * (len(types) - 1)
         if name in _WANTED.get(element.name, ()):
             places = np.repeat(offsets - size * (np.cumsum(k) - k), k)
@@ -107,15 +105,12 @@ def _list_lengths(
     body: memoryview, position: int, element: Element, n: int
 ) -> tuple[np.ndarray, int]:
     """Step through n rows; return the (n, lists) lengths of their lists, and where they end."""
-    steps, gap, lengths = (
-        [],
-        0,
-        array("q"),
-    )  # A gap is the bytes of the plain numbers before a list.
+    steps, lengths = [], array("q")
+    gap = 0  # The bytes of the plain numbers before a list.
     for _, types in element.properties:
         if len(types) == 2:
-            read = Struct(types[0])
-            steps.append((gap, read.unpack_from, gap + calcsize(types[0]), calcsize(types[1])))
+            unpack = struct.Struct(types[0]).unpack_from
+            steps.append((gap, unpack, gap + calcsize(types[0]), calcsize(types[1])))
         gap = 0 if len(types) == 2 else gap + calcsize(types[0])
     size = len(body)
     with suppress(struct.error):

@@ -4,20 +4,19 @@ NumPy reads the rows a block at a time. A block that it refuses is gone through 
 either gets past a harmless irregularity or names the line at fault.
 """
 
-import codecs
 import contextlib
-import io
 import math
-from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
+from geoclass.data.cuts import has_lost_digits, seems_cut
 from geoclass.data.limits import LIMITS, check_size
 from geoclass.data.shape import Shape
 from geoclass.data.table_cells import BLANK, GROUPED, NUMBER, filled, split, to_number, uncommented
-from geoclass.data.table_doubts import check_index, check_marks, is_cut
-from geoclass.data.table_header import Layout, find_layout
+from geoclass.data.table_doubts import check_index, check_marks
+from geoclass.data.table_layout import Layout, find_layout
+from geoclass.data.text import as_utf8, raw_blocks
 
 _BLOCK, _LONGEST_LINE = 1 << 20, 10_000  # In characters.
 _HEAD, _SAMPLE = 1000, 50  # Lines in which the rows must begin; rows looked at in each block.
@@ -29,19 +28,24 @@ def parse_table(content: bytes) -> Shape:
     >>> parse_table(b"Chair\nZ;X;Y\n0,5;1;2\n;;\n").vertices.tolist()
     [[1.0, 2.0, 0.5]]
     """
-    n_lines = content.count(b"\n") or content.count(b"\r")
-    if n_lines > LIMITS["points"] + _HEAD:
-        check_size(n_lines, "points")
-    layout, parts, sample, last = None, [], [], ""
-    for number, lines in _blocks(content):
+    content = as_utf8(content)
+    if len(content) > LIMITS["points"] * len("0 0 0\n"):  # A smaller file needs no counting.
+        n_lines = content.count(b"\n") or content.count(b"\r")
+        if n_lines > LIMITS["points"] + _HEAD:
+            check_size(n_lines, "points")
+    layout, parts, sample, number = None, [], [], 1  # The number of a block's first line.
+    for text in raw_blocks(content, _BLOCK):
+        lines = _lines_of(text, number)
         if layout is None:
             layout = find_layout(lines[:_HEAD])
             number, lines = number + layout.start, lines[layout.start :]
-        if rows := _rows_in(lines):
-            parts.append(_read_block(rows, lines, number, layout))
-            check_size(sum(map(len, parts)), "points")
-            sample += [split(row, layout.separator) for row in rows[:: len(rows) // _SAMPLE + 1]]
-        last, end = lines[-1], number + len(lines) - 1
+        # Most tables have no comments, and no empty rows to take out.
+        block = None if any(sign in text for sign in "#/%") else _read_regular(lines, layout)
+        parts.append(_read_irregular(lines, number, layout) if block is None else block)
+        check_size(sum(map(len, parts)), "points")
+        some = map(uncommented, lines[:: len(lines) // _SAMPLE + 1])
+        sample += [split(row, layout.separator) for row in some if row]
+        number += len(lines) - 1
     if layout is None:
         raise ValueError("it is empty, and has no points")
 
@@ -51,59 +55,52 @@ def parse_table(content: bytes) -> Shape:
             f"its count line promises {layout.count:,} points, but it has {len(points):,}"
             + ": it may be truncated" * (len(points) < (layout.count or 0))
         )
-    if last == uncommented(last).rstrip(BLANK) != "":  # Nothing follows the last number.
-        cells = split(last, layout.separator)
-        if is_cut([row for row in sample if row != cells], cells, layout):
-            raise ValueError(
-                f"it looks truncated: line {end} stops at {cells[-1][:30]!r}, short of the digits "
-                "of the other rows; if it is whole, end it with a line break"
-            )
+    last = lines[-1]  # It is empty after a final line break.
+    is_open = last and last == uncommented(last).rstrip(BLANK)
+    if is_open and has_lost_digits(sample, split(last, layout.separator)):
+        raise seems_cut(f"the last number in line {number} seems to lack digits")
     check_marks(sample, layout)
     check_index(points, sample, layout)
     return Shape(points)
 
 
-def _blocks(content: bytes) -> Iterator[tuple[int, list[str]]]:
-    """Yield the text in lists of lines, each with the number of its first line."""
-    is_wide = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    # Other encodings differ from UTF-8 only in titles and names, which are not kept.
-    text = io.TextIOWrapper(io.BytesIO(content), "utf-16" if is_wide else "utf-8-sig", "replace")
-    number = 1
-    while block := text.read(_BLOCK) + text.readline(_LONGEST_LINE + 1):
-        lines = block.removesuffix("\n").split("\n")
-        if "\0" in block or max(map(len, lines)) > _LONGEST_LINE:
-            bad = next(i for i, s in enumerate(lines) if "\0" in s or len(s) > _LONGEST_LINE)
-            fault = "holds binary data" if "\0" in lines[bad] else "is too long for one point"
-            raise ValueError(f"line {number + bad} {fault}")
-        if block.endswith("\n"):
-            lines[-1] += "\n"
-        yield number, lines
-        number += len(lines)
+def _lines_of(text: str, number: int) -> list[str]:
+    lines = text.split("\n")
+    if "\0" in text or max(map(len, lines)) > _LONGEST_LINE:
+        bad = next(i for i, line in enumerate(lines) if "\0" in line or len(line) > _LONGEST_LINE)
+        fault = "holds binary data" if "\0" in lines[bad] else "is too long for one point"
+        raise ValueError(f"line {number + bad} {fault}")
+    return lines
 
 
-def _rows_in(lines: list[str]) -> list[str]:
-    text = "".join(lines)
-    if any(sign in text for sign in "#/%"):
-        lines = list(map(uncommented, lines))
-    return [line for line in lines if line.strip(BLANK)]
-
-
-def _read_block(rows: list[str], lines: list[str], number: int, layout: Layout) -> np.ndarray:
-    """Return the (n, 3) points of the `rows` among these `lines`."""
+def _read_regular(lines: list[str], layout: Layout) -> np.ndarray | None:
+    """Return the (n, 3) points of lines that are all empty or like the first row, or else None."""
+    rows = list(filter(None, lines))
+    if not any(map(str.strip, rows)):
+        return None
     separator, width = layout.separator, len(layout.first)
     # With a field for every column, NumPy refuses a row of any other length.
     fields = [(str(i), "f8" if i in layout.columns else "U1") for i in range(width)]
-    dotted = rows if separator == "," else [row.replace(",", ".") for row in rows]
+    if separator != "," and "," in (text := "\n".join(rows)):
+        rows = text.replace(",", ".").split("\n")
     is_quoted = separator == "," and any("," in c and NUMBER.fullmatch(c) for c in layout.first)
     converters: Any = dict.fromkeys(layout.columns, to_number) if is_quoted else None
     with contextlib.suppress(ValueError):
         delimiter = None if separator == " " else separator
-        table = np.loadtxt(dotted, fields, None, delimiter, converters, quotechar='"', ndmin=1)
+        table = np.loadtxt(rows, fields, None, delimiter, converters, quotechar='"', ndmin=1)
         points = np.column_stack([table[str(i)] for i in layout.columns])
         if len(points) == len(rows) and np.isfinite(points).all():
             return points
-    numbered = enumerate(map(uncommented, lines), number)
-    return np.array([_read_row(line, n, layout) for n, line in numbered if line])
+    return None
+
+
+def _read_irregular(lines: list[str], number: int, layout: Layout) -> np.ndarray:
+    """Return the (n, 3) points of any lines, the first of which has this `number`."""
+    lines = list(map(uncommented, lines))
+    if (points := _read_regular(lines, layout)) is not None:
+        return points
+    rows = [_read_row(line, n, layout) for n, line in enumerate(lines, number) if line]
+    return np.reshape(rows, (-1, 3))
 
 
 def _read_row(line: str, number: int, layout: Layout) -> list[float]:

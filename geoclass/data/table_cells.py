@@ -10,8 +10,8 @@ NUMBER = re.compile(r"[-+]?((\d+(\.\d*|,\d+)?|[.,]\d+)(e[-+]?\d+)?|nan|inf(inity
 GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}([.,'’\s]\d{3})+([.,]\d+)?")  # Such as 1,234.5.
 BLANK = ' \t\n,;"'
 
-# A spreadsheet's #N/A, #DIV/0! and ##### stand for missing numbers, and #12 is a name.
-_COMMENT = re.compile(r"^\s*(#(?!N/A|NV\b|[A-Z/0¡]+[!?]|#+[,;\t]|\d+[,;\t ])|//|% ).*|\s#\s.*")
+# A spreadsheet's #N/A, #DIV/0! and ##### stand for missing numbers.
+_COMMENT = re.compile(r"^\s*(#(?!N/A|NV\b|[A-Z/0¡]+[!?]|##+[,;\t])|//|% ).*|\s#\s.*")
 
 
 def uncommented(line: str) -> str:

@@ -1,95 +1,18 @@
-"""What stands above a point table's rows, and so which of its columns are x, y and z."""
+"""The names in a point table's header, and so which of its columns are x, y and z."""
 
 import re
-from dataclasses import dataclass
-from statistics import mode
 
-from geoclass.data.table_cells import (
-    BLANK,
-    SEPARATORS,
-    count_numbers,
-    filled,
-    find_separator,
-    is_numeric,
-    split,
-    uncommented,
-)
+from geoclass.data.table_cells import SEPARATORS, filled, is_numeric, split
 
 _UNIT = r"(?:[mcdkunµμ\ufffd]?m|in(?:ch(?:es)?)?|ft|feet|met(?:re|er)s?|px)"
-_UNITS_OR_RULE = re.compile(rf"\W*(?:\b{_UNIT}\b\W*){{3,}}|[-=]{{4}}[-=\s]*", re.I)
+UNITS_OR_RULE = re.compile(rf"\W*(?:\b{_UNIT}\b\W*){{3,}}|[-=]{{4}}[-=\s]*", re.I)
 _AXIS = re.compile(
     r"(?:(?:(?:p|points?|pos(?:ition)?|[ck]oord[a-z]*|vertex|location)[\s_.:-]*)?([xyz])"
     r"|points[:_]([012]))(?:[\s_.-]*(?:[ck]oord[a-z]*|pos(?:ition)?|value|axis))?"
     rf"(?:\s*[(\[](.*)[)\]]|[\s_/]+({_UNIT}))?"
 )
-_WORD_OR_DATE = re.compile(r"[^\W\de]|\d[-/:]\d|\d\.\d\d?\.\d", re.I)
-_MESH = re.compile(r"\A\s*(ply|C?N?OFF\b.*)$|^v [-\d]", re.M)
+_WHOLE = re.compile(r"-?\d+")
 _SYMBOL = re.compile(r".{1,2}|theta|phi|rho|range|(lat|lon|alt|azi|ele|east|north|col)\w*")
-
-
-@dataclass(frozen=True)
-class Layout:
-    """How to read a table's rows."""
-
-    separator: str
-    start: int  # The number of lines above the first row.
-    first: list[str]  # That row's cells.
-    columns: list[int]  # Those of x, y and z.
-    names: list[str]  # Of all the columns; empty if there is no header.
-    count: int | None  # The number of points that the file announces.
-
-
-def find_layout(lines: list[str]) -> Layout:
-    """Work out the layout from a table's opening lines.
-
-    >>> find_layout(["My scan", "id;Z (mm);X (mm);Y (mm)", "1;0,5;2;3"]).columns
-    [2, 3, 1]
-    """
-    texts = [uncommented(line) for line in lines]
-    if _MESH.search("\n".join(texts)):
-        raise ValueError("it looks like an OFF, OBJ or PLY file: give it that suffix")
-    last = [text for text in texts if re.search(r"\d|nan|inf", text, re.I)][-12:]
-    separator = find_separator(last)
-    most = max((count_numbers(text, separator) for text in last), default=0)
-    if most < 2:
-        raise ValueError("it has no points: no line near the top holds numbers for x, y and z")
-    rows = [split(text, separator) for text in last if count_numbers(text, separator) == most]
-    left = mode(next(i for i, cell in enumerate(row) if is_numeric(cell)) for row in rows[::-1])
-    width = mode(map(filled, rows[::-1]))
-
-    headers = (i for i, line in enumerate(lines) if _names_in(line, separator, rows[-1]))
-    header_at = next(headers, -1)
-    start, names, count = 0, [], None
-    title: list[str] = []
-    for start, (line, text) in enumerate(zip(lines, texts, strict=True)):
-        cells = split(text, separator)
-        if not line.strip(BLANK) or _UNITS_OR_RULE.fullmatch(line.strip()):
-            continue
-        if header := _names_in(line, separator, rows[-1]):
-            names = header
-        elif re.fullmatch(r"\d{1,18}", text.strip(BLANK)) and count is None:
-            count = int(text.strip(BLANK))
-        elif not names and _is_pandas_header(cells, rows):
-            names = [{"0": "x", "1": "y", "2": "z"}.get(cell, cell) for cell in cells]
-        elif start < header_at:  # Only a whole row of numbers is not a title there.
-            if filled(cells) == width and all(map(is_numeric, cells[left:width])):
-                break
-        elif text and (names or _is_row(text, separator, left, width)):
-            break
-        elif not count_numbers(line, separator):
-            title = split(line.strip().lstrip("#/%"), separator)
-    else:
-        raise ValueError("it has no points: no row of numbers follows its header")
-
-    if names:
-        names = _fitted(names, cells, rows, start)
-        return Layout(separator, start, cells, _columns_of(names), names, count)
-    if width < left + 3:
-        raise ValueError("it has only two columns of numbers, where x, y and z are needed")
-    if _is_header(title, separator, width):
-        quoted = repr(separator.join(title)[:60])
-        raise ValueError(f"its header {quoted} does not name x, y and z: rename those columns")
-    return Layout(separator, start, cells, [left, left + 1, left + 2], [], count)
 
 
 def _axis(name: str) -> tuple[str, str]:
@@ -99,7 +22,7 @@ def _axis(name: str) -> tuple[str, str]:
     return match[1] or "xyz"[int(match[2])], (match[3] or match[4] or "").strip()
 
 
-def _names_in(line: str, separator: str, row: list[str]) -> list[str]:
+def names_in(line: str, separator: str, row: list[str]) -> list[str]:
     """Return the names in a header, or none. Its separator need not be that of the rows."""
     if not re.search("z|points", line, re.I):
         return []
@@ -117,37 +40,36 @@ def _names_in(line: str, separator: str, row: list[str]) -> list[str]:
     return []
 
 
-def _is_pandas_header(cells: list[str], rows: list[list[str]]) -> bool:
-    """Recognise the names 0, 1, 2, ... that pandas gives to the columns of an array."""
+def is_numbering(cells: list[str], rows: list[list[str]]) -> bool:
+    """Recognise the names that programs give to an array's columns, above some of its `rows`.
+
+    They are V1, V2, ... in R, Var1, Var2, ... in MATLAB, and 0, 1, ... in pandas.
+    """
     has_index = cells[:1] == [""]
     names, others = cells[has_index:], [row for row in rows if row != cells]
-    if len(names) < 3 or names != [str(i) for i in range(len(names))] or not others:
+    if len(names) < 3 or not (first := re.fullmatch(r"([^\d\s.,+-]+ ?)([01])|0", names[0])):
         return False
-    if has_index:
-        return all(row[0] for row in others)
-    return not any(cell.lstrip("-").isdigit() for row in others for cell in row[:3])
+    stem = first[1] or ""
+    if names != [f"{stem}{i}" for i, _ in enumerate(names, int(first[2] or 0))]:
+        return False
+    if stem or has_index:
+        return bool(stem or (others and all(row[0] for row in others)))
+    # Bare numbers could be a point, but not above a column that has decimals throughout.
+    columns = zip(*(row[:3] for row in others), strict=False)
+    return len(others) >= 3 and any(not any(map(_WHOLE.fullmatch, cells)) for cells in columns)
 
 
-def _is_row(line: str, separator: str, left: int, width: int) -> bool:
-    """Tell a row from a title. A damaged row counts, so that it is reported and not skipped."""
+def is_header(line: str, separator: str, width: int) -> bool:
+    """Tell a header from a title, which may have as many words or clauses as there are columns."""
     cells = split(line, separator)
-    numeric = [is_numeric(cell) for cell in cells[left : left + 3]]
-    if sum(numeric) >= 2 or 2 * sum(map(is_numeric, cells)) > filled(cells):
-        return True
-    if re.match(r"\W*(?!\d\d?\.\d\d?\.\d)\d+[.,]\d", line):  # A decimal, and not a date.
-        return True
-    if filled(cells) == width and any(numeric[:1] if separator == " " else numeric):
-        return True
-    return bool(re.search(r"\d", line)) and not _WORD_OR_DATE.search(line)
-
-
-def _is_header(cells: list[str], separator: str, width: int) -> bool:
-    """Tell a header from a title, which may have as many words as there are columns."""
     symbols = sum(bool(_SYMBOL.fullmatch(cell.lower())) for cell in cells)
-    return filled(cells) == width and (separator != " " or symbols > width / 2)
+    may_be_prose = separator == " " or ", " in line
+    return filled(cells) == width and (symbols > width / 2 or not may_be_prose)
 
 
-def _fitted(names: list[str], first: list[str], rows: list[list[str]], start: int) -> list[str]:
+def name_for_each(
+    names: list[str], first: list[str], rows: list[list[str]], start: int
+) -> list[str]:
     """Return a name for each column. R leaves out that of the row names, and pandas the index's."""
     if filled(first) == len(names) + 1:
         labels = [row[0] for row in rows]
@@ -155,6 +77,8 @@ def _fitted(names: list[str], first: list[str], rows: list[list[str]], start: in
         is_index = first[0] in ("0", "1") and len(rows) > 2 and len(steps) == 1
         if is_index or not any(map(is_numeric, labels)):
             return ["", *names]
+    if len(names) == 3 and filled(first) in (6, 9) and all("." in cell for cell in first[:3]):
+        return names  # Colours or normals follow, which nobody troubled to name.
     if filled(first) > len(names) or len(first) < filled(names):
         is_split = len(first) > len(names) and not re.search("[.,]", "".join(first))
         raise ValueError(
@@ -164,7 +88,8 @@ def _fitted(names: list[str], first: list[str], rows: list[list[str]], start: in
     return names
 
 
-def _columns_of(names: list[str]) -> list[int]:
+def axis_columns(names: list[str]) -> list[int]:
+    """Return the columns of x, y and z, which must be named once each, and in one unit."""
     axes, units = zip(*map(_axis, names), strict=True)
     if twice := [axis for axis in "xyz" if axes.count(axis) > 1]:
         raise ValueError(f"its header names {twice[0]} more than once")

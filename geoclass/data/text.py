@@ -7,7 +7,7 @@ from collections.abc import Iterator
 import numpy as np
 
 BLOCK = 100_000  # Bytes.
-_LINE_END = re.compile(rb"(?<!\\)(?<!\\\r)[\r\n]")  # After a backslash, an OBJ line goes on.
+_LINE_END = re.compile(rb"(?<!\\)(?<!\\\r)(\r\n?|\n)")  # After a backslash, an OBJ line goes on.
 
 
 def as_utf8(content: bytes) -> bytes:
@@ -17,17 +17,26 @@ def as_utf8(content: bytes) -> bytes:
     return content.removeprefix(b"\xef\xbb\xbf")
 
 
-def blocks(content: bytes, start: int = 0, ends: re.Pattern[bytes] = _LINE_END) -> Iterator[str]:
-    """Yield the text in pieces, without ``#`` comments, and with every line break a line feed."""
+def raw_blocks(
+    content: bytes, size: int, start: int = 0, ends: re.Pattern[bytes] = _LINE_END
+) -> Iterator[str]:
+    """Yield the text in pieces of some `size` bytes, with every line break a line feed.
+
+    Latin-1 and its kin differ from UTF-8 only in names and titles, which are not kept.
+    """
     while start < len(content):
-        end = found.end() if (found := ends.search(content, start + BLOCK)) else len(content)
+        end = found.end() if (found := ends.search(content, start + size)) else len(content)
         text = content[start:end].decode(errors="replace")
-        if "\r" in text:
-            text = text.replace("\r\n", "\n").replace("\r", "\n")
+        yield text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+        start = end
+
+
+def blocks(content: bytes, start: int = 0, ends: re.Pattern[bytes] = _LINE_END) -> Iterator[str]:
+    """Yield a mesh's text in pieces, without its ``#`` comments."""
+    for text in raw_blocks(content, BLOCK, start, ends):
         if "#" in text or "(" in text:  # On Windows, C writes 1.#INF and nan(ind).
             text = re.sub(r"#.*", "", re.sub(r"1\.#(INF|IND|[QS]NAN)\d*|nan\(\w+\)", "nan", text))
         yield text
-        start = end
 
 
 def read_numbers(lines: list[str], count: int, dtype: type, what: str) -> np.ndarray:

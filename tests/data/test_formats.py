@@ -175,7 +175,7 @@ DAMAGED = [
     ("obj", "OFF\n1 0 0\n0 0 0\n", "content is OFF"),
     ("obj", b"PK\3\4", "a zip"),
     ("obj", OBJ.replace("v 2 1 0", "v 2 1 1.#INF"), "vertex 1 .* NaN"),
-    ("obj", BALL + "o second ba", "opens a part"),
+    ("obj", POINTS + "vn 0 0 1\nf 1//1 2//1 3", "last corner is incomplete"),
     ("obj", POINTS + "vt 0 0\n", "seems truncated"),
     ("obj", "# Blender 4.2\n" + POINTS + "vn 0 0 1\nvn 0 1 0\nf 1//1 2//1 3//1\n", "truncated"),
     ("obj", "# Created by CloudCompare\n" + OBJ, "closing count"),
@@ -245,15 +245,20 @@ def test_a_file_cut_anywhere_is_refused(suffix, content):
             PARSERS[suffix](content[:length])
 
 
-def test_an_obj_file_cut_within_a_line_is_refused_while_a_vertex_lacks_a_face():
+def test_an_obj_file_cut_within_a_line_is_refused_while_many_vertices_lack_a_face():
     content = BALL.encode()
-    last_needed = content.index(b" 162", content.index(b"\nf"))
-    cuts = [n for n in range(content.index(b"\nf") + 2, last_needed, 3) if content[n - 1] != 10]
-    assert len(cuts) > 400
+    first = content.index(b"\nf")
+    cuts = [n for n in range(first + 2, first + 1200, 3) if content[n - 1] != 10]
+    assert len(cuts) > 300
     for length in cuts:
         with pytest.raises(ValueError, match="truncated"):
             PARSERS[".obj"](content[:length])
-    assert len(PARSERS[".obj"](content.rstrip()).faces) == 320
+
+
+def test_a_few_unused_vertices_and_no_last_line_break_are_no_cut(read):
+    spare = BALL.replace("\nf", "\nv 9 9 9\nv 8 8 8\nf", 1).rstrip()
+    for content in (spare, spare + "\ns off", spare + "\nv 7 7 7"):
+        assert len(read("obj", content).faces) == 320
 
 
 @pytest.mark.parametrize(

@@ -10,6 +10,8 @@ import pytest
 
 from geoclass import read_shape
 from geoclass.data import limits, table
+from geoclass.data.obj import parse_obj
+from geoclass.data.off import parse_off
 from geoclass.data.table import parse_table
 
 POINTS = np.random.default_rng(0).normal(size=(30, 3)) * [1, 1e-5, 1e4]
@@ -55,7 +57,13 @@ SAME = {
     "R": text_of('"{i}" {x} {y} {z}', '"x" "y" "z"\n'),
     "id and name first": NAMED[["id", "name", "z", "red", "x", "y"]].to_csv(index=False),
     "names but no header": text_of("P{i} {x} {y} {z}"),
-    "names that begin with #": text_of("#{i},{x},{y},{z}", "name,x,y,z\n"),
+    "rows commented out": text_of("{i},{x},{y},{z}\n#5,1,2,3\n#,1,2,3", "id,x,y,z\n"),
+    "R without names": text_of('"{i}",{x},{y},{z}', '"","V1","V2","V3"\n'),
+    "colours without names": text_of(SPACED + " 255 0 0", "# x y z\n"),
+    "dates as names": text_of("05.01.2026 " + SPACED),
+    "a title that counts": text_of(SPACED, "30 random points\n"),
+    "MATLAB without names": text_of(above="Var1,Var2,Var3\n"),
+    "a title of three clauses": text_of(above="My chair, scanned today, at home\n"),
     "a rule": text_of(SPACED, "'x' 'y' 'z'\n---- ---- ----\n"),
     "a molecule": text_of("C {x} {y} {z}", "30\nBenzene at 300 K\n"),
     "a count": text_of(SPACED, "30\n"),
@@ -101,6 +109,13 @@ def test_every_dialect_in_every_encoding(encoding, suffix, tmp_path):
         ("0,1,2\n3,4,5", [[0, 1, 2], [3, 4, 5]]),
         ("1 2 3 255 0 0\n4 5 6 255 0 0", [[1, 2, 3], [4, 5, 6]]),
         ("x,y,z,r\n0,2,3,9\n1,5,6,9", [[0, 2, 3], [1, 5, 6]]),
+        ("x,y,z\n0,1,2\n7,4,5", [[0, 1, 2], [7, 4, 5]]),
+        ("0 2 3 255 0 0\n1 5 6 255 0 0\n2 5 6 0 0 0", [[0, 2, 3], [1, 5, 6], [2, 5, 6]]),
+        ("7,2,3,255,0,0\n4,5,6,255,0,0", [[7, 2, 3], [4, 5, 6]]),
+        ("7,2,3,120,9,33\n4,5,6,17,0,8", [[7, 2, 3], [4, 5, 6]]),
+        ("7,2,3,1\n4,5,6,0", [[7, 2, 3], [4, 5, 6]]),
+        ("320 240 1.234\n321\t240\t100.250", [[320, 240, 1.234], [321, 240, 100.25]]),
+        ("320\t240\t1.234", [[320, 240, 1.234]]),
         ("1,125;2;3", [[1.125, 2, 3]]),
         ("1,125\t2,250\t300,000", [[1.125, 2.25, 300]]),
         ("1,500 200,500 300,5", [[1.5, 200.5, 300.5]]),
@@ -158,9 +173,15 @@ REFUSED = [
     (text_of(below="x,y,z\n"), "line 31.*not a number"),
     (text_of(below="1_0,2,3\n"), "line 31.*not a number"),
     (text_of(below="\0" * 9), "line 31 holds binary data"),
-    (text_of()[:-12], "truncated: line 30"),
-    (FIXED[:-2], "truncated: line 30"),
-    (saved()[:-5], "truncated: line 30"),
+    (text_of("{z},{y},{x}")[:-10], "truncated.* line 30 "),
+    (FIXED[:-2], "truncated.* line 30 "),
+    (saved()[:-5], "truncated.* line 30 "),
+    ("0,1,2\n7,4,5\n", "a point, or the names that pandas gives"),
+    ("0 1 2\n0.5 1.5 2.5\n", "a point, or the names that pandas gives"),
+    ("1,5,2,25,3,125\n", "decimal commas"),
+    ("7,1,3,05\n4,2,3,15\n", "decimal commas"),
+    (text_of("({x}, {y}, {z}, 255, 0, 0)"), "line 1: its x .* is not a number"),
+    (text_of("−{i}.5 {y} {z} 1"), "line 1: its x .* is not a number"),
     ("1 " * 9000, "line 1 is too long"),
     ("OFF\n1 0 0\n1 2 3\n", "suffix"),
     ("v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n", "suffix"),
@@ -176,6 +197,22 @@ def test_a_damaged_or_ambiguous_table_is_refused_with_its_cause(text, cause, tmp
     (path := tmp_path / "a.csv").write_bytes(text.encode())
     with pytest.raises(ValueError, match=rf"a\.csv: .*({cause})"):
         read_shape(path)
+
+
+@pytest.mark.parametrize(
+    "write", [repr, "{:g}".format, "{:.6f}".format, lambda v: f"{round(v, 3)}"]
+)
+def test_a_last_number_that_is_short_by_chance_is_no_cut(write):
+    rng = np.random.default_rng(0)
+    for n, z in itertools.product([2, 5, 12, 40], [1.0, 0.5, 0.12, 0.125]):
+        points = [*rng.uniform(0.1, 1, (n, 3)).tolist(), [rng.random(), rng.random(), z]]
+        rows = [" ".join(map(write, point)) for point in points]
+        for parse, text in [
+            (parse_table, "\n".join(rows)),
+            (parse_obj, "v " + "\nv ".join(rows)),
+            (parse_off, "\n".join([f"OFF {n + 1} 0 0", *rows])),
+        ]:
+            np.testing.assert_array_equal(parse(text.encode()).vertices, np.loadtxt(rows))
 
 
 def test_lines_are_numbered_across_blocks(monkeypatch):
