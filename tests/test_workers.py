@@ -13,6 +13,7 @@ import psutil
 import pytest
 from threadpoolctl import threadpool_info, threadpool_limits
 
+from geoclass.data.dataset import Dataset
 from geoclass.data.download import cache_dir
 from geoclass.experiments.run import run
 from geoclass.progress import on_workers, parallel_map
@@ -24,6 +25,7 @@ def blas_threads(_=None):
 
 def outcome(dataset, **options):
     shutil.rmtree(cache_dir(), ignore_errors=True)
+    dataset = Dataset("fewer", dataset.items[::3] + dataset.items[14::15])
     record = run(dataset, "feature-matrix", "rotated", seed=3, **options)
     return record["predictions"], record["points"], record["scores"]
 

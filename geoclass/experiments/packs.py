@@ -21,7 +21,8 @@ def keep(key: str, values: dict[str, Any]) -> None:
                 with pack.open(ZipInfo(name), "w", force_zip64=True) as file:
                     pickle.dump(value, file, protocol=4)
     except (OSError, pickle.PicklingError, AttributeError, TypeError) as error:
-        warnings.warn(f"a result could not be kept in {path.parent}: {error}", stacklevel=2)
+        cause = getattr(error, "strerror", error)  # With no file's name, it is shown only once.
+        warnings.warn(f"a result could not be kept in {path.parent}: {cause}", stacklevel=1)
 
 
 def recall(key: str, names: Collection[str]) -> dict[str, Any]:

@@ -13,6 +13,7 @@ from geoclass import FeatureMatrix
 from geoclass.data.dataset import Dataset
 from geoclass.experiments.fitting import train_model
 from geoclass.experiments.methods import METHODS, Method
+from geoclass.experiments.planning import plan
 from geoclass.experiments.protocols import BUDGETS, PROTOCOLS, Budget, split
 from geoclass.experiments.records import read_record, read_records, read_trials, write_record
 from geoclass.experiments.reproduce import reproduce
@@ -166,3 +167,14 @@ def test_an_interrupted_training_resumes_to_the_same_model(few, tmp_path, monkey
     assert len(fractions) == steps and resumed.classifier.checkpoints is None
     chair = few["chair_0082"].load()
     assert resumed.classify(chair).probabilities == unbroken.classify(chair).probabilities
+
+
+def test_a_definition_outlives_a_new_setting_and_a_new_scikit_learn(few, monkeypatch):
+    def definition():
+        return plan(few, "mine", "full", 0, "cpu")[1]["definition"]
+
+    monkeypatch.setitem(METHODS, "mine", guesser())
+    before = definition()
+    monkeypatch.setattr("sklearn.base.__version__", "99")
+    monkeypatch.setattr(METHODS["mine"].classifier, "added", 1, raising=False)
+    assert definition() == before
