@@ -17,7 +17,6 @@ dependencies:
   - pooch>=1.8
   - psutil>=6.0
   - py-cpuinfo>=9.0
-  - requests>=2.31
   - scikit-image>=0.25
   - scikit-learn>=1.6
   - scipy>=1.15

@@ -1,7 +1,6 @@
 """What the readers of text formats share. They take a block of lines at a time, to spare memory."""
 
 import re
-import warnings
 from collections.abc import Iterator
 
 import numpy as np
@@ -67,9 +66,7 @@ def all_numbers(text: str, dtype: type, what: str) -> np.ndarray:
 
 def _parse(lines: list[str], columns: range | None, dtype: type) -> np.ndarray | None:
     try:
-        with warnings.catch_warnings():  # Before 2.3, NumPy only warns as it turns 2.5 into 2.
-            warnings.simplefilter("error", DeprecationWarning)
-            return np.loadtxt(lines, dtype, comments=None, usecols=columns, ndmin=2)
+        return np.loadtxt(lines, dtype, comments=None, usecols=columns, ndmin=2)
     except ValueError:
         numbers = None if dtype is float else _parse(lines, columns, float)
     return numbers.astype(dtype) if numbers is not None and is_whole(numbers).all() else None

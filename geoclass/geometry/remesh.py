@@ -1,5 +1,7 @@
 """From a soup of triangles to a closed surface: thicken, wrap and decimate (Chapter 16)."""
 
+import warnings
+
 import numpy as np
 from scipy import ndimage
 from skimage.measure import marching_cubes
@@ -65,7 +67,9 @@ def wrap(solid: np.ndarray) -> Shape:
     """
     if np.shape(solid) != (len(solid),) * 3 or not np.any(solid):
         raise ValueError(f"an (r, r, r) grid with a full voxel is needed: {np.shape(solid)}")
-    vertices, faces, _, _ = marching_cubes(
-        np.pad(solid, 1), level=0.5, gradient_direction="ascent", method="lorensen"
-    )
+    # scikit-image 0.26 reshapes arrays in a way that NumPy 2.5 warns of.
+    with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
+        vertices, faces, _, _ = marching_cubes(
+            np.pad(solid, 1), level=0.5, gradient_direction="ascent", method="lorensen"
+        )
     return Shape((2 * vertices.astype(float) - 1) / len(solid) - 1, faces)
