@@ -500,9 +500,9 @@ Captioned(f"{DATA}, rotated protocol, with 95% intervals", table)
 # from objects lying at random. The second may surprise you more. The principal axes are wrong about
 # half of the time, yet they bring most of the gain. The likely reason is that they are wrong in
 # much the same way for similar objects, and chairs that all lean alike are easy to compare. The
-# next three intervals all hold 0, so we cannot say that any one of those steps helps. Taken
-# together they do help, though their interval only just clears 0. Their plainest benefit is the one
-# in the figure above: the object comes out upright.
+# next three intervals all hold 0, so we cannot say that any one of those steps helps. Together
+# they gain about two hundredths, but even that interval just holds 0. Their plain benefit is the
+# one in the figure above: the object comes out upright.
 #
 # Finally, here is every method that has been recorded under `rotated`, beside its accuracy on the
 # same objects standing straight. Each was trained under the protocol on which it is scored.
