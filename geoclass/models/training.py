@@ -1,7 +1,9 @@
 """The one training loop."""
 
+import io
 import math
 import time
+import warnings
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -124,10 +126,19 @@ def train(
             state = {"network": network.state_dict(), "recipe": asdict(recipe), "curve": curve}
             if len(curve) < recipe.epochs:
                 state["optimizer"] = step.optimizer.state_dict()
-            with atomic(checkpoint) as partial:
-                torch.save(state, partial)
+            _save(state, checkpoint)
     network.eval()
     return curve
+
+
+def _save(state: dict[str, Any], checkpoint: Path) -> None:
+    """Keep a checkpoint. A full, read-only or deleted folder costs only a warning."""
+    torch.save(state, content := io.BytesIO())  # PyTorch's own writer would hide the cause.
+    try:
+        with atomic(checkpoint) as partial:
+            partial.write_bytes(content.getbuffer())
+    except OSError as error:
+        warnings.warn(f"no checkpoint in {checkpoint.parent}: {error.strerror}", stacklevel=1)
 
 
 def is_whole(checkpoint: Path) -> bool:

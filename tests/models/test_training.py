@@ -155,6 +155,14 @@ def test_a_classifier_trains_again_past_a_damaged_checkpoint(tmp_path, is_cut):
     assert_same_weights(model.fit(*rods(9)), unbroken)
 
 
+def test_a_checkpoint_that_cannot_be_written_loses_no_training(tmp_path):
+    (tmp_path / "file").touch()
+    model = NetworkClassifier(PosterNet, epochs=2, device="cpu")
+    with pytest.warns(UserWarning, match="no checkpoint in"):
+        warned = clone(model).set_params(checkpoints=tmp_path / "file" / "folder").fit(*rods(9))
+    assert_same_weights(warned, model.fit(*rods(9)))
+
+
 def test_a_balanced_loss_forgets_how_common_each_class_is():
     X, y = [np.zeros((1, 3))] * 40, ["common"] * 32 + ["rare"] * 8
     model = NetworkClassifier(PosterNet, epochs=60, batch_size=40, learning_rate=0.02)
