@@ -11,7 +11,6 @@ from geoclass.geometry.binning import equalize, spread
 from geoclass.geometry.frames import frame_and_normals
 from geoclass.geometry.rotations import CUBE
 from geoclass.geometry.standing import standing_scores
-from geoclass.geometry.symmetry import own_shuffle
 
 CELLS = 6
 
@@ -45,7 +44,7 @@ def pose_descriptor(S: np.ndarray, N: np.ndarray) -> np.ndarray:
 
 def examine(cloud: ArrayLike) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Return a cloud's frame and, as it lies in that, its descriptor and `standing_scores`."""
-    R, S, N = frame_and_normals(own_shuffle(cloud))
+    R, S, N = frame_and_normals(cloud)
     return R, pose_descriptor(S, N), standing_scores(S)
 
 

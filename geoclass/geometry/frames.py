@@ -12,8 +12,7 @@ from geoclass.data.points import as_points
 from geoclass.data.sampling import normalize
 from geoclass.geometry.planes import local_planes
 from geoclass.geometry.rotations import frame_angles, nearest_rotation
-from geoclass.geometry.symmetry import mirror_errors, principal_axes, thinned
-from geoclass.geometry.ties import without_repeats
+from geoclass.geometry.symmetry import mirror_errors, own_shuffle, principal_axes, thinned
 
 WIDTH = np.radians(7)
 """A normal at this angle to an axis gives it about 1/e of a vote."""
@@ -39,9 +38,9 @@ def frame_and_normals(points: ArrayLike) -> tuple[np.ndarray, np.ndarray, np.nda
     """Return the frame R, with the `centred` points S and their normals N as it sees them.
 
     Repeated points count once, and a cloud of more than 2,048 points is thinned first. The
-    normals that vote are evenly spaced in the list, so a new order can turn the frame slightly.
+    normals that vote are drawn by `own_shuffle`, so the given order plays no part.
     """
-    S = thinned(centred(without_repeats(as_points(points, (3,), empty=False))), 2048)
+    S = thinned(centred(own_shuffle(points)), 2048)
     N, _ = local_planes(S)
     voters = thinned(N, 768)
     frames = candidate_frames(S, voters)
