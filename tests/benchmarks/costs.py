@@ -39,7 +39,7 @@ def measure(source, name):
         )
 
     def from_file(item):
-        return _clouds_of(protocol, 0, method.read, (item, 1))[0]
+        return _clouds_of(protocol, 0, method.read, item.load(), item.name, 1)[0]
 
     def classify(items):
         X = [from_file(item) for item in items]
