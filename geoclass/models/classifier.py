@@ -51,7 +51,7 @@ class BaseNetworkClassifier(ClassifierMixin, BaseEstimator):
         device = choose_device(self.device)
         self.classes_, labels = np.unique(y, return_inverse=True)
         batches = self.batches(X)
-        recipe = Recipe(**{field.name: getattr(self, field.name) for field in fields(Recipe)})
+        recipe = Recipe(**{f.name: getattr(self, f.name, f.default) for f in fields(Recipe)})
         watched = None
         if validation:
             if not np.isin(validation[1], self.classes_).all():
@@ -104,6 +104,7 @@ class NetworkClassifier(BaseNetworkClassifier):
     max_points: int = 1024
     stretch: float = 0.0
     shift: float = 0.0
+    mixed_precision: bool = Recipe.mixed_precision
 
     def build(self, n_classes: int, X: Sequence[np.ndarray]) -> nn.Module:
         return self.network(n_classes)

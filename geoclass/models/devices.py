@@ -1,7 +1,7 @@
 """Choosing where a network runs, and having it run there in the same way each time."""
 
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from typing import Any
 
 import torch
@@ -15,6 +15,11 @@ def choose_device(name: str = "auto") -> torch.device:
     if name != "auto" and name not in present:
         raise ValueError(f"no device {name!r} here; choose from auto, {', '.join(present)}")
     return torch.device(present[0] if name == "auto" else name)
+
+
+def in_bfloat16(device: torch.device, wanted: bool) -> AbstractContextManager:
+    """Return a context in which, if `wanted`, matrix products round their factors to 16 bits."""
+    return torch.autocast(device.type, torch.bfloat16) if wanted else nullcontext()
 
 
 @contextmanager

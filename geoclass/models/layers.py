@@ -52,13 +52,14 @@ class FastLayer(PlainLayer):
         """Return the W and b for which x Wᵀ + b is ``norm(linear(x))``."""
         W = self.linear.weight
         norm: Any = self.norm
-        # Statistics are formed in the weights' precision, whatever the layers around them use.
+        # Under mixed precision, only the sums over all points are left in bfloat16.
         with torch.autocast(x.device.type, enabled=False):
             if self.training:
                 if len(x) < 2:
                     raise ValueError("batch norm needs more than one point when training")
                 n = len(x) if real is None else real.sum().to(W.dtype)
-                mu, Sigma = _Moments.apply(x.to(W.dtype), real, n)
+                x = x if x.dtype == torch.bfloat16 else x.to(W.dtype)  # float16 would overflow.
+                mu, Sigma = (moment.to(W.dtype) for moment in _Moments.apply(x, real, n))
                 mean, variance = W @ mu, ((W @ Sigma) * W).sum(dim=1).clamp(min=0)
                 self._track(mean.detach(), variance.detach(), n)
             else:
@@ -79,7 +80,7 @@ class _Moments(torch.autograd.Function):
 
     @staticmethod
     def forward(ctx: Any, x: Tensor, real: Tensor | None, n: Tensor | int) -> tuple[Tensor, Tensor]:
-        mu = x.mean(dim=0) if real is None else (x * real[:, None]).sum(dim=0) / n
+        mu = (x if real is None else x * real[:, None]).sum(dim=0) / n
         ctx.save_for_backward(x, mu)
         ctx.real, ctx.n = real, n
         centred = _zero_padding(x - mu, real)
@@ -111,5 +112,6 @@ class _AffineReLU(torch.autograd.Function):
     @once_differentiable
     def backward(ctx: Any, g: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         x, W, y = ctx.saved_tensors
-        g = torch.ops.aten.threshold_backward(g, y, 0).to(W.dtype)  # g where y > 0, else 0
-        return affine(g, W.T.contiguous()), outer_sum(g, x.to(W.dtype)), g.sum(dim=0)
+        g = torch.ops.aten.threshold_backward(g, y, 0)  # g where y > 0, else 0
+        x, W = x.to(g.dtype), W.to(g.dtype)
+        return affine(g, W.T.contiguous()), outer_sum(g, x), g.sum(dim=0)

@@ -46,7 +46,7 @@ class _SparseMax(torch.autograd.Function):
 
     @staticmethod
     def forward(ctx: Any, x: Tensor, sizes: list[int], W: Tensor) -> Tensor:
-        maxima, winners = find_winners(x, sizes, W)
+        maxima, winners = find_winners(x, sizes, W.to(x.dtype))
         ctx.save_for_backward(x, W, winners)
         return maxima
 

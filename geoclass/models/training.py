@@ -15,7 +15,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from geoclass.models.devices import running_on
+from geoclass.models.devices import in_bfloat16, running_on
 from geoclass.models.replay import Replay, is_recording, is_replayable
 from geoclass.progress import progress
 from geoclass.storage import atomic
@@ -31,7 +31,8 @@ class Recipe:
 
     Each step shrinks the weights by the fraction `weight_decay` × rate. With `balanced`, the loss
     adds the logarithm of each class's share to its logit, so that the network itself learns to
-    judge as if all classes were equally common.
+    judge as if all classes were equally common. With `mixed_precision`, the network's products
+    are in bfloat16, while its weights and the loss stay in float32.
     """
 
     epochs: int = 30
@@ -42,6 +43,7 @@ class Recipe:
     seed: int = 0
     weight_decay: float = 0.0
     balanced: bool = False
+    mixed_precision: bool = False
 
     def rate(self, fraction: float) -> float:
         """Return the learning rate once this fraction of the training is done."""
@@ -75,10 +77,12 @@ class Step:
             self._take(rate, *(tensor.to(self.device) for tensor in batch))
 
     def _take(self, rate: float | Tensor, y: Tensor, *inputs: Tensor) -> None:
-        if hasattr(self.network, "with_penalty"):
-            logits, penalty = self.network.with_penalty(*inputs)
-        else:
-            logits, penalty = self.network(*inputs), 0.0
+        with in_bfloat16(self.device, self.recipe.mixed_precision):
+            if hasattr(self.network, "with_penalty"):
+                logits, penalty = self.network.with_penalty(*inputs)
+            else:
+                logits, penalty = self.network(*inputs), 0.0
+        logits = logits.float() if self.recipe.mixed_precision else logits
         shifted = logits + self.counts.log() if self.recipe.balanced else logits
         loss = F.cross_entropy(shifted, y, label_smoothing=self.recipe.label_smoothing)
         self.optimizer.zero_grad()

@@ -13,9 +13,8 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from pointnet import UsualPointNet, backpropagate, twins
 from torch import nn
-from torch.nn import functional as F
+from usual_pointnet import UsualPointNet, backpropagate, twins, usual_step
 
 from geoclass import load_dataset
 from geoclass.experiments.methods import METHODS
@@ -42,24 +41,6 @@ def check():
     errors = [float((a.cpu() - b).norm() / b.norm()) for a, b in zip(found, exact, strict=True)]
     assert errors[0] < 1e-3 and errors[1] < 0.02, f"the GPU and the CPU disagree: {errors}"
     return dict(zip(("logits", "gradients"), errors, strict=True))
-
-
-def usual_step(network, **compiled):
-    """Return a step of the usual PyTorch loop, under `torch.compile` if given its options."""
-    optimizer = torch.optim.AdamW(network.parameters(), fused=True)
-
-    def loss(points, labels):
-        logits, penalty = network.with_penalty(points)
-        return F.cross_entropy(logits, labels) + penalty
-
-    loss = torch.compile(loss, dynamic=False, **compiled) if compiled else loss
-
-    def step(points, labels):
-        optimizer.zero_grad()
-        loss(points, labels).backward()
-        optimizer.step()
-
-    return step
 
 
 def benchmark(n_points, rounds=7, n_batches=40):

@@ -88,6 +88,17 @@ def test_an_operation_that_the_device_lacks_ends_in_one_line():
         training.predict(network, data[0], 2)
 
 
+@pytest.mark.parametrize("device", ["cpu", pytest.param("cuda", marks=needs_cuda)])
+@pytest.mark.parametrize("network", [PointNet, PosterNet, SmallPointNet])
+def test_mixed_precision_learns_as_float32_does(network, device):
+    model = NetworkClassifier(network, max_points=64, epochs=3, batch_size=16, device=device)
+    full = clone(model).fit(*blobs(48))
+    mixed = model.set_params(mixed_precision=True).fit(*blobs(48))
+    losses = [np.mean([entry["loss"] for entry in fitted.curve_]) for fitted in (full, mixed)]
+    assert losses[0] != losses[1] and losses[0] == pytest.approx(losses[1], rel=0.15)
+    assert {weights.dtype for weights in mixed.network_.parameters()} == {torch.float32}
+
+
 @needs_cuda
 def test_a_full_gpu_ends_in_one_line():
     device, line = torch.device("cuda"), r"^this cannot run on cuda \(CUDA out of memory\); .*'$"

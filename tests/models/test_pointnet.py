@@ -144,6 +144,24 @@ def test_the_penalty_measures_the_distance_from_orthogonal():
     assert orthogonality_penalty(2 * Q) == pytest.approx(3 * 5 * 3**2 / 2)
 
 
+@pytest.mark.parametrize("pooled", [False, True])
+def test_in_bfloat16_the_fast_layer_errs_about_as_much_as_the_plain_one(pooled):
+    def outcome(layer, x):
+        x = x.clone().requires_grad_()
+        with torch.autocast("cpu", torch.bfloat16, enabled=x.dtype == torch.bfloat16):
+            y = layer.pooled(x, [500] * 8) if pooled else layer(x)
+        (y * weights[: len(y)]).sum().backward()
+        return y, x.grad, layer.norm.running_var, *(p.grad for p in layer.parameters())
+
+    x = (torch.randn(4000, 8) @ torch.randn(8, 64)).relu().bfloat16()
+    weights = (x.float() @ torch.randn(64, 128)).sin()
+    fast, plain = scrambled(FastLayer(64, 128)), PlainLayer(64, 128)
+    plain.load_state_dict(fast.state_dict())
+    exact = outcome(copy.deepcopy(plain).double(), x.double())
+    for a, b, right in zip(outcome(fast, x), outcome(plain, x), exact, strict=True):
+        assert (a - right).norm() < 2 * (b - right).norm() + 1e-3 * right.norm()
+
+
 def test_a_step_runs_under_mixed_precision():
     network = scrambled(PointNet(4))
     with torch.autocast("cpu", torch.bfloat16):

@@ -1,19 +1,9 @@
-"""Times a float32 training step of geoclass's PointNet beside the usual PyTorch one.
-
-    python tests/benchmarks/pointnet.py [--device cuda]
-
-The peer has the same weights, and is checked to give the same logits and gradients.
-"""
-
-import argparse
-import statistics
-import time
+"""PointNet as it is usually written in PyTorch: the peer of ours, with the same weights."""
 
 import torch
 from torch import nn
 from torch.nn import functional as F
 
-from geoclass.experiments.provenance import provenance
 from geoclass.models.pointnet import PENALTY_WEIGHT, PointNet, orthogonality_penalty
 
 
@@ -69,33 +59,19 @@ def twins():
     return ours, peer
 
 
-def compare(n_points, device, rounds=5):
-    """Return the median seconds of a step, ours and the peer's, taking turns."""
-    networks = ours, peer = [network.to(device) for network in twins()]
-    batch = torch.randn(32, n_points, 3, device=device), torch.randint(10, (32,), device=device)
-    for a, b in zip(backpropagate(ours, *batch), backpropagate(peer, *batch), strict=True):
-        assert (a - b).norm() < 0.02 * b.norm(), "the two networks disagree"
+def usual_step(network, **compiled):
+    """Return a step of the usual PyTorch loop, under `torch.compile` if given its options."""
+    optimizer = torch.optim.AdamW(network.parameters(), fused=True)
 
-    optimizers = [torch.optim.Adam(network.parameters(), fused=True) for network in networks]
-    times = [], []
-    for _ in range(rounds):
-        for network, optimizer, seconds in zip(networks, optimizers, times, strict=True):
-            for _ in range(2):  # The first step of a turn pays for the other network's memory.
-                start = time.perf_counter()
-                backpropagate(network, *batch)
-                optimizer.step()
-                next(network.parameters()).sum().item()  # Waits for a GPU to finish.
-            seconds.append(time.perf_counter() - start)
-    return [statistics.median(seconds) for seconds in times]
+    def loss(points, labels):
+        logits, penalty = network.with_penalty(points)
+        return F.cross_entropy(logits, labels) + penalty
 
+    loss = torch.compile(loss, dynamic=False, **compiled) if compiled else loss
 
-if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--device", default="cpu")
-    device = parser.parse_args().device
-    torch.backends.cudnn.allow_tf32 = False
-    print(provenance(device)["hardware"])
-    print("points  geoclass (s)  usual (s)  ratio")
-    for n_points in (64, 256, 1024, 2048):
-        ours, peer = compare(n_points, device)
-        print(f"{n_points:6}  {ours:12.3f}  {peer:9.3f}  {peer / ours:5.1f}", flush=True)
+    def step(points, labels):
+        optimizer.zero_grad()
+        loss(points, labels).backward()
+        optimizer.step()
+
+    return step
