@@ -3,9 +3,9 @@
 import numpy as np
 from numba import njit
 from numpy.typing import ArrayLike
-from scipy.spatial import KDTree
 
 from geoclass.data.points import as_points
+from geoclass.geometry.nearest import nearest_neighbors
 from geoclass.geometry.ties import distinct_rows, rounding
 
 
@@ -26,12 +26,11 @@ def local_planes(points: ArrayLike, n_neighbors: int = 10) -> tuple[np.ndarray, 
         raise ValueError(f"n_neighbors must be at least 2 to fix a plane, not {n_neighbors}")
     rows, place = distinct_rows(cloud)
     cloud, k = cloud[rows], min(n_neighbors + 1, len(rows))
-    tree = KDTree(cloud, leafsize=24, balanced_tree=False)
-    tie = max(rounding(cloud), 1e-9 * (tree.maxes - tree.mins).max())
+    tie = max(rounding(cloud), 1e-9 * max(np.ptp(x) for x in cloud.T))
     N, spreads = np.empty((2, len(cloud), 3))
-    left, asked = tree.indices, k + 1  # In the tree's own order, the search is quicker.
+    left, asked = np.arange(len(cloud)), k + 1
     while len(left):  # Where even the last point found ties, look further.
-        distances, neighbors = tree.query(cloud[left], asked)
+        distances, neighbors = nearest_neighbors(cloud, asked, left)
         counts = k + (distances[:, k:] <= distances[:, k - 1 : k] + tie).sum(axis=1)
         N[left], spreads[left] = _fit_planes(cloud, neighbors, counts)
         left, asked = left[counts == asked], 2 * asked

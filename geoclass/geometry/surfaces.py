@@ -16,16 +16,14 @@ on a plane, they point towards a fixed direction whose x, y and z are all positi
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.sparse import csgraph, csr_array
-from scipy.spatial import KDTree
 
 from geoclass.data.points import as_points
+from geoclass.geometry.nearest import nearest_neighbors
+from geoclass.geometry.orientation import outward_signs
+from geoclass.geometry.quadrics import derivatives, principal_axes, scatter
 from geoclass.geometry.ties import SWEEP, distinct_rows
 
 N_NEIGHBORS = 20
-# Added to the diagonal of the least-squares problem, in units where the neighbourhood has
-# radius 1. It settles singular fits, and moves a well-posed one by about one part in 10,000.
-_RIDGE = 1e-5
 _TIE = 1e-7  # Numbers of order 1 that are this close are equal, but for rounding.
 
 
@@ -37,8 +35,8 @@ def normals(points: ArrayLike, n_neighbors: int = N_NEIGHBORS) -> np.ndarray:
     [0.0, 0.0, 1.0]
     """
     cloud, index = _distinct(points)
-    N, _, neighbors = _fit_quadrics(cloud, cloud, n_neighbors)
-    return (N * _outward_signs(cloud, N, neighbors)[:, None])[index]
+    N, _, neighbors = _fit_quadrics(cloud, n_neighbors)
+    return (N * outward_signs(cloud, N, neighbors)[:, None])[index]
 
 
 def principal_curvatures(
@@ -56,9 +54,9 @@ def principal_curvatures(
     [0.5, 0.5]
     """
     cloud, index = _distinct(points)
-    N, k, neighbors = _fit_quadrics(cloud, cloud, n_neighbors)
+    N, k, neighbors = _fit_quadrics(cloud, n_neighbors)
     if normals is None:
-        signs = _outward_signs(cloud, N, neighbors)[index]
+        signs = outward_signs(cloud, N, neighbors)[index]
     else:
         outward = np.asarray(normals, dtype=float)
         if outward.shape != (len(index), 3):
@@ -66,13 +64,14 @@ def principal_curvatures(
         if not (np.isfinite(outward).all() and outward.any(axis=1).all()):
             raise ValueError("normals must be finite and not zero")
         signs = np.where(np.vecdot(N[index], outward) < 0, -1, 1)
-    return np.where(signs[:, None] > 0, k[index], -k[index, ::-1])
+    k = k.take(index, axis=0)
+    return np.where(signs[:, None] > 0, k, -k[:, ::-1])
 
 
 def gaussian_curvature(points: ArrayLike, n_neighbors: int = N_NEIGHBORS) -> np.ndarray:
     """K = k₁ k₂, as (n,) float. It does not depend on which side is the outside."""
     cloud, index = _distinct(points)
-    _, k, _ = _fit_quadrics(cloud, cloud, n_neighbors)
+    _, k, _ = _fit_quadrics(cloud, n_neighbors)
     return k.prod(axis=1)[index]
 
 
@@ -96,8 +95,7 @@ def curvedness(
     [0.25]
     """
     cloud, index = _distinct(points)
-    wanted = index if at is None else index[at]
-    _, k, _ = _fit_quadrics(cloud, cloud[wanted], n_neighbors)
+    _, k, _ = _fit_quadrics(cloud, n_neighbors, index if at is None else index[at])
     return np.sqrt(np.mean(k**2, axis=1))
 
 
@@ -109,30 +107,20 @@ def _distinct(points: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
 
 
 def _fit_quadrics(
-    cloud: np.ndarray, centres: np.ndarray, n_neighbors: int
+    cloud: np.ndarray, n_neighbors: int, at: np.ndarray | None = None
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """At each centre: a normal on either side, (k₁, k₂) for that side, and the neighbours."""
+    """At each point: a normal on either side, (k₁, k₂) for that side, and the neighbours."""
     if n_neighbors < 5:
         raise ValueError(f"n_neighbors must be at least 5 to fix a quadric, not {n_neighbors}")
-    # Each centre finds itself, its neighbours, and one more point that gives the radius h.
+    # Each point finds itself, its neighbours, one more that gives the radius h, and one beyond.
     count = min(n_neighbors + 2, len(cloud))
-    distances, neighbors = KDTree(cloud).query(centres, count + 1)
-    distances, beyond, neighbors = distances[:, :-1], distances[:, -1:], neighbors[:, :-1]
-    h = distances[:, -1:] * (1 if count == n_neighbors + 2 else 2)
+    distances, neighbors = nearest_neighbors(cloud, count + 1, at)
+    h = distances[:, count - 1] * (1 if count == n_neighbors + 2 else 2)
     h[h == 0] = 1  # A cloud of one point.
-    # The weights fall to zero at h, so it does not matter how ties in distance were broken.
-    weights = (1 - (distances / h) ** 2)[..., None]
-    offsets = (cloud[neighbors] - centres[:, None]) / h[..., None]
 
     # The frame's x, y and z are the directions of greatest, middle and least spread.
-    spread = offsets - (weights.mT @ offsets) / weights.sum(axis=1, keepdims=True)
-    spreads, frame = (a[..., ::-1] for a in np.linalg.eigh(spread.mT @ (weights * spread)))
-    x, y, z = np.moveaxis(offsets @ frame, -1, 0)
-
-    # With x y / √2, the ridge charges R² + 2 S² + T², which turning the frame leaves alone.
-    A = np.stack([x, y, x * x / 2, x * y / np.sqrt(2), y * y / 2], axis=-1)
-    AtW = (weights * A).mT
-    P, Q, R, S, T = np.linalg.solve(AtW @ A + _RIDGE * np.eye(5), AtW @ z[..., None])[..., 0].T
+    spreads, frame = principal_axes(scatter(cloud, neighbors, h))
+    P, Q, R, S, T = derivatives(cloud, neighbors, h, frame)
     S = S / np.sqrt(2)
 
     E, F, G, W = 1 + P**2, P * Q, 1 + Q**2, np.sqrt(1 + P**2 + Q**2)
@@ -141,41 +129,16 @@ def _fit_quadrics(
     gap = np.sqrt(np.maximum(H**2 - K, 0))
     # The bowl z = x² + y² has H > 0, and bends away from this downward normal.
     N = np.column_stack([P, Q, -np.ones_like(P)]) / W[:, None]
-    k = np.column_stack([H + gap, H - gap]) / h
+    k = np.column_stack([H + gap, H - gap]) / h[:, None]
 
     # Where several directions tie for the least spread, the one nearest to SWEEP is the normal.
-    least = spreads < spreads[:, 2:] + _TIE
-    loose = least[:, 1]
-    N[loose], k[loose] = (least * (SWEEP @ frame))[loose] + [0, 0, _TIE**2], 0
+    loose = np.flatnonzero(spreads[:, 1] < spreads[:, 2] + _TIE)
+    least = spreads[loose] < spreads[loose, 2:] + _TIE
+    N[loose], k[loose] = least * (SWEEP @ frame[loose]) + [0, 0, _TIE**2], 0
     N[loose] /= np.linalg.norm(N[loose], axis=1, keepdims=True)
-    # A point that ties with one left out is no neighbour either.
-    neighbors = np.where(distances < beyond - _TIE * h, neighbors, neighbors[:, :1])
-    return np.vecdot(frame, N[:, None]), k, neighbors
-
-
-def _outward_signs(cloud: np.ndarray, N: np.ndarray, neighbors: np.ndarray) -> np.ndarray:
-    """The ±1 by which to multiply each normal so that all point outwards (Hoppe et al., 1992).
-
-    A side is handed from neighbour to neighbour, along the spanning tree on which the normal
-    turns least. Each connected piece is then turned to face, on the whole, away from its centre.
-    """
-    n, count = neighbors.shape
-    # Ties go by the places of the points and the directions of the normals, never by rounding.
-    neighbors, facing = np.sort(neighbors, axis=1), np.where(N @ SWEEP < 0, -1, 1)
-    N = N * facing[:, None]
-    turn = 2 - np.abs(np.vecdot(N[:, None], N[neighbors])).round(6)  # 0 would mean "no edge".
-    starts = count * np.arange(n + 1, dtype=np.int32)  # SciPy 1.15's graphs take no wider index.
-    graph = csr_array((turn.ravel(), neighbors.ravel().astype(np.int32), starts), shape=(n, n))
-    forest = csgraph.minimum_spanning_tree(graph)
-    _, piece = csgraph.connected_components(forest, directed=False)
-    signs = np.ones(n)
-    for root in np.unique(piece, return_index=True)[1]:
-        order, parent = csgraph.breadth_first_order(forest, root, directed=False)
-        children = order[1:]
-        flips = np.where(np.vecdot(N[children], N[parent[children]]) < -_TIE, -1, 1)
-        for child, flip in zip(children.tolist(), flips.tolist(), strict=True):
-            signs[child] = flip * signs[parent[child]]
-        away = cloud[order] - cloud[order].mean(axis=0)
-        if signs[order] @ np.vecdot(N[order], away) < -_TIE * np.abs(away).sum():
-            signs[order] *= -1
-    return signs * facing
+    if count < len(cloud):  # A point that ties with one left out is no neighbour either.
+        reach = distances[:, -1] - _TIE * h
+        tied = np.flatnonzero(distances[:, -2] >= reach)
+        is_in = distances[tied] < reach[tied, None]
+        neighbors[tied] = np.where(is_in, neighbors[tied], neighbors[tied, :1])
+    return np.einsum("nij,nj->ni", frame, N), k, neighbors[:, :count]
