@@ -13,8 +13,7 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from torch import nn
-from usual_pointnet import UsualPointNet, backpropagate, twins, usual_step
+from usual_pointnet import backpropagate, twins, usual_step
 
 from geoclass import load_dataset
 from geoclass.experiments.methods import METHODS
@@ -30,11 +29,7 @@ CUDA = torch.device("cuda")
 
 def check():
     """Return the relative errors of our float32 step on the GPU, against float64 on the CPU."""
-    torch.manual_seed(0)
     ours, peer = twins()
-    for part in [*ours.modules(), *peer.modules()]:
-        if isinstance(part, nn.Dropout):  # The two devices draw differently.
-            part.p = 0
     points, labels = torch.randn(32, 1024, 3), torch.randint(10, (32,))
     found = backpropagate(ours.cuda(), points.cuda(), labels.cuda())
     exact = backpropagate(peer.double(), points.double(), labels)
@@ -49,7 +44,8 @@ def benchmark(n_points, rounds=7, n_batches=40):
     points = torch.randn(n_batches, 32, n_points, 3, device=CUDA)
     labels = torch.randint(10, (n_batches, 32), device=CUDA)
     sizes = torch.full((32,), n_points, device=CUDA)
-    ours, peer = Step(twins()[0].cuda(), Recipe(), np.arange(10)), UsualPointNet().cuda()
+    network, peer = (network.cuda() for network in twins())
+    ours = Step(network, Recipe(), np.arange(10))
     steps = {
         "geoclass": lambda x, y: ours(1e-3, y, x, sizes),
         "eager": usual_step(copy.deepcopy(peer)),

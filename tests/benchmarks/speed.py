@@ -3,7 +3,7 @@
     python tests/benchmarks/speed.py DATA RECORD [--only alpha networks.inference] [--seed N]
 
 Each module of `jobs` holds the jobs of one area. The record is saved after every job, and keeps
-the jobs that are not run. It needs Linux, and the peers: pip install '.[benchmark]'.
+the jobs that are not run. It needs Linux, and the peers: pip install -r tests/benchmarks/peers.txt
 """
 
 import argparse
@@ -58,6 +58,7 @@ def conditions(options):
 def main(options):
     path = Path(options.record)
     record = json.loads(path.read_bytes()) if path.exists() else {"format": 1, "jobs": {}}
+    os.environ["TQDM_DISABLE"] = "1"
     made, cores = conditions(options), sorted(os.sched_getaffinity(0))
     for wanted in options.only:
         jobs = in_fresh_process(jobs_of, wanted.partition(".")[0])

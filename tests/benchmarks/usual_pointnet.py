@@ -36,15 +36,21 @@ class UsualPointNet(nn.Module):
         self.feature_transform = Trunk(64, 64 * 64)
         self.classify = Trunk(64, 10, dropout=0.3)
 
+    def forward(self, points):
+        return self.logits_and_transform(points)[0]
+
     def with_penalty(self, points):
+        logits, A = self.logits_and_transform(points)
+        return logits, PENALTY_WEIGHT * orthogonality_penalty(A)
+
+    def logits_and_transform(self, points):
         x = points.mT
         x = self.shared(self.input_transform(x).view(-1, 3, 3).mT @ x)
         A = self.feature_transform(x).view(-1, 64, 64)
-        return self.classify(A.mT @ x), PENALTY_WEIGHT * orthogonality_penalty(A)
+        return self.classify(A.mT @ x), A
 
 
 def backpropagate(network, points, labels):
-    torch.manual_seed(0)
     network.zero_grad()
     logits, penalty = network.with_penalty(points)
     (F.cross_entropy(logits, labels) + penalty).backward()
@@ -52,8 +58,17 @@ def backpropagate(network, points, labels):
 
 
 def twins():
-    """Return our network and the usual one, with the same weights."""
+    """Return our network and the usual one, with the same weights.
+
+    Neither has dropout, which another device or a compiler would draw differently.
+    """
+    torch.manual_seed(0)
     ours, peer = PointNet(10), UsualPointNet()
+    for part in [*ours.modules(), *peer.modules()]:
+        if isinstance(part, nn.Dropout):
+            part.p = 0
+    for transform in (ours.input_transform, ours.feature_transform):
+        nn.init.normal_(transform.entries.weight, std=1e-3)  # At 0, no gradient would pass it.
     for source, target in zip(ours.parameters(), peer.parameters(), strict=True):
         target.data.copy_(source.view_as(target))
     return ours, peer
