@@ -50,6 +50,11 @@ def content_key(data: object, maker: Any, parts: tuple[str, ...]) -> str:
     return digest((work, [_SOURCES[name] for name in files], versions, _versions()))
 
 
+def imported_sources(module: str) -> list[bytes]:
+    """Return the code of all that one of our modules imports from the package, however remotely."""
+    return [_SOURCES[name] for name in _with_imports(_paths(module))[1:]]
+
+
 def _with_imports(starts: tuple[str, ...]) -> list[str]:
     """List the package's files whose paths start so, and all that they import but the plots."""
     found = [name for name in sorted(_SOURCES) if name.startswith(starts)]
