@@ -4,6 +4,8 @@ Each command imports what it needs when it runs, so that --help does not wait fo
 """
 
 import argparse
+import atexit
+import gc
 import io
 import json
 import sys
@@ -20,6 +22,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):  # Not every terminal has every name's letters.
         sys.stdout.reconfigure(errors="backslashreplace")
     warnings.formatwarning = lambda message, *_, **__: f"geoclass: {message}\n"
+    atexit.register(gc.freeze)  # Taking the libraries apart would hold up the exit by 0.4 s.
     try:
         return options.command(options) or 0
     except (ValueError, OSError) as error:
@@ -140,16 +143,14 @@ def _study(options: argparse.Namespace) -> None:
 
 def _train(options: argparse.Namespace) -> None:
     from geoclass.data.sources import load_dataset
+    from geoclass.experiments.fitting import train_model
     from geoclass.experiments.model_file import save_model
     from geoclass.experiments.outputs import check_output
     from geoclass.experiments.reports import model_text
 
     check_output(options.out, "model", options.overwrite)
-    dataset = load_dataset(options.folder)
-    from geoclass.experiments.fitting import train_model  # PyTorch takes seconds to load.
-
     model = train_model(
-        dataset,
+        load_dataset(options.folder),
         options.method,
         seed=options.seed,
         up=options.up,
@@ -178,7 +179,8 @@ def _classify(options: argparse.Namespace) -> int:
         if picture == json_path:
             raise ValueError(f"--json and --picture both name {options.picture}")
     model, outcomes, good = load_model(options.model), [], []
-    for file, outcome in classify_files(model, options.files, options.up):
+    bar = sys.stderr.isatty() and (options.json == "-" or not sys.stdout.isatty())
+    for file, outcome in classify_files(model, options.files, options.up, bar):
         outcomes.append((file, outcome))
         if isinstance(outcome, ValueError):
             say(f"geoclass: {outcome}", sys.stderr)

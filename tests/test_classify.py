@@ -8,6 +8,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import joblib
 import numpy as np
 import pandas as pd
 import pytest
@@ -99,6 +100,18 @@ def test_an_error_does_not_keep_its_file_in_memory(model):
     [(_, error)] = reports.classify_files(model, ["cut.xyz"])
     assert "line 2" in str(error)
     assert error.__traceback__ is error.__context__ is error.__cause__ is None
+
+
+def test_workers_give_many_files_the_same_verdicts_in_order(monkeypatch):
+    np.save("b.npy", CLOUDS["grid"])
+    files = "a.npy", "missing.obj", "b.npy"
+    alone = results(*files, status=1)
+    monkeypatch.setattr(reports, "MANY_FILES", 2)
+    with joblib.parallel_config(n_jobs=2):
+        shared = results(*files, status=1)
+    for ours, theirs in zip(alone, shared, strict=True):
+        assert ours.pop("probabilities", 0) == pytest.approx(theirs.pop("probabilities", 0), 1e-3)
+        assert ours == theirs
 
 
 def test_wildcards_are_expanded_without_a_shell(tmp_path, monkeypatch):

@@ -1,4 +1,6 @@
 import shutil
+import subprocess
+import sys
 
 import pytest
 
@@ -24,6 +26,16 @@ def test_a_folder_and_its_zip_give_one_result(folder, capsys, monkeypatch):
     printed = capsys.readouterr().out
     assert "shapes (45 objects), thesis protocol, quick budget" in printed
     assert f"{plain['scores']['macro_f1']:.3f}" in printed and "thesis F" not in printed
+
+
+def test_methods_without_a_network_do_not_load_pytorch(folder):
+    commands = [[*ROW, "--validate", "--data", str(folder)], ["train", str(folder), "--out", "m"]]
+    code = (
+        "import sys, joblib; from geoclass.cli import main; joblib.parallel_config(n_jobs=1);"
+        f"print(*map(main, {commands}), 'torch' in sys.modules)"
+    )
+    printed = subprocess.check_output([sys.executable, "-c", code], encoding="utf-8")
+    assert printed.splitlines()[-1] == "0 0 False"
 
 
 def test_settings_reach_a_validation_run(folder):

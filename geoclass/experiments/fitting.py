@@ -18,13 +18,18 @@ from geoclass.data.shape import Shape
 from geoclass.experiments.cache import naming, read_each
 from geoclass.experiments.confidence import Evidence, calibration_error, held_out_temperature
 from geoclass.experiments.methods import METHODS, Method
-from geoclass.experiments.planning import check_choices, plain_settings, resumable, seeded
+from geoclass.experiments.planning import (
+    check_choices,
+    device_for,
+    plain_settings,
+    resumable,
+    seeded,
+)
 from geoclass.experiments.poses import POSES, UPS, Pose, rotate
 from geoclass.experiments.protocols import check_choice, hold_out_a_fifth
 from geoclass.experiments.scores import score
 from geoclass.experiments.trained import Model, subject_of
-from geoclass.models.devices import choose_device
-from geoclass.progress import on_workers, progress
+from geoclass.progress import on_workers, parallel_map, progress
 
 N_POINTS = 2048  # As under the official protocol.
 
@@ -49,7 +54,7 @@ def train_model(
     """
     check_choices(method, "official", "full", seed)
     check_choice("up", up, UPS)
-    chosen = seeded(METHODS[method], seed, str(choose_device(device)))
+    chosen = seeded(METHODS[method], seed, device_for(METHODS[method], device))
     chosen = chosen.with_settings(**(settings or {}))
     train, test = ([item for item in dataset if item.split == s] for s in ("train", "test"))
     kept, held_out = _hold_out(dataset, train)
@@ -60,12 +65,14 @@ def train_model(
         sizes = [0 if chosen.read else len(inputs[item]) for item in train]
         blank = Model(chosen.read, None, None, max(sizes) or N_POINTS, up, turns)
 
-        def load(item: Item) -> Any:
-            return _standing(chosen.read, up, seed, item.load(), item.name)
-
         def examine(model: Model, items: list[Item]) -> dict[str, list[Evidence]]:
-            subjects = (load(i) if chosen.read else inputs[i] for i in progress(items, "scoring"))
-            return _examine(model, items, subjects, seed)
+            tasks = [(item, None if chosen.read else inputs[item]) for item in items]
+            look = partial(_examine, model, seed)
+            if model.is_network:
+                seen = [look(task) for task in progress(tasks, "scoring")]
+            else:
+                seen = parallel_map(look, tasks, "scoring")
+            return {case: [one[case] for one in seen] for case in seen[0]}
 
         first = _fit(blank, chosen, {item: inputs[item] for item in kept})
         seen = examine(first, held_out)
@@ -129,26 +136,27 @@ def _fit(blank: Model, method: Method, inputs: dict[Item, Any]) -> Model:
     return replace(blank, represent=represent, classifier=classifier)
 
 
-def _examine(
-    model: Model, items: list[Item], subjects: Any, seed: int
-) -> dict[str, list[Evidence]]:
-    """Put each object in a random pose, and gather the evidence that `classify` would.
+def _examine(model: Model, seed: int, task: tuple[Item, Any]) -> dict[str, Evidence]:
+    """Put an object, or its cloud, in a random pose, and gather the evidence that `classify` would.
 
     Under ``"auto"`` nothing is known of the pose, under ``"known"`` its up, and under ``"given"``
     all of it.
     """
-    seen: dict[str, list[Evidence]] = {"auto": [], "known": [], "given": []}
+    item, subject = task
+    if model.read:
+        subject = _standing(model.read, model.up, seed, item.load(), item.name)
+    elif len(subject) > model.n_points:
+        subject = normalize(subject[: model.n_points])
     poses = list(POSES) if model.turns else [Pose("z")]
-    for item, subject in zip(items, subjects, strict=True):
-        if model.read is None and len(subject) > model.n_points:
-            subject = normalize(subject[: model.n_points])
-        true = poses[object_rng(item.name, seed, 1).integers(len(poses))]
-        with naming([item]):
-            scores, familiarity = model.evidence(rotate(subject, true.matrix.T), poses)
-        allowed = [True] * len(poses), [p.up == true.up for p in poses], [p == true for p in poses]
-        for case, rows in zip(seen, allowed, strict=True):
-            seen[case].append(Evidence(scores[rows], familiarity[rows]))
-    return seen
+    true = poses[object_rng(item.name, seed, 1).integers(len(poses))]
+    with naming([item]):
+        scores, familiarity = model.evidence(rotate(subject, true.matrix.T), poses)
+    allowed = {
+        "auto": [True] * len(poses),
+        "known": [pose.up == true.up for pose in poses],
+        "given": [pose == true for pose in poses],
+    }
+    return {case: Evidence(scores[rows], familiarity[rows]) for case, rows in allowed.items()}
 
 
 def _score(model: Model, case: str, seen: list[Evidence], items: list[Item]) -> dict[str, Any]:

@@ -1,5 +1,6 @@
 """The table of methods: each is a way to represent a shape, and the classifier that it feeds."""
 
+from collections import UserDict
 from dataclasses import dataclass, fields, is_dataclass
 from numbers import Integral, Real
 from typing import Any, Self
@@ -7,6 +8,7 @@ from typing import Any, Self
 from sklearn.base import clone
 from sklearn.pipeline import make_pipeline, make_union
 
+from geoclass import models
 from geoclass.features.base import MeshTransformer
 from geoclass.features.descriptors import EigenFisher, HeatShapeDescriptor
 from geoclass.features.edges import EdgeFeatures
@@ -24,19 +26,8 @@ from geoclass.features.selections import (
 )
 from geoclass.features.upright import Upright
 from geoclass.features.whole_shape import WholeShape
-from geoclass.models.classifier import NetworkClassifier
-from geoclass.models.deeppano import DeepPanoClassifier
-from geoclass.models.dense import DenseClassifier
-from geoclass.models.gcnn import GCNNClassifier
 from geoclass.models.geometric import GeometricClassifier
 from geoclass.models.kernel import KernelClassifier
-from geoclass.models.meshcnn import MeshCNNClassifier
-from geoclass.models.mvcnn import MVCNNClassifier
-from geoclass.models.pointnet2 import PointNet2Classifier
-from geoclass.models.poster import PosterNet
-from geoclass.models.rotating import RotatingClassifier
-from geoclass.models.shapenets import ShapeNetsClassifier
-from geoclass.models.voxnet import VoxNetClassifier
 
 
 @dataclass(frozen=True)
@@ -82,18 +73,36 @@ class Method:
         return type(self)(self.title, *map(changed, (self.represent, self.classifier, self.read)))
 
 
-# Every value below that the sources leave open was chosen on ModelNet10's validation objects.
-POINTNET = NetworkClassifier(learning_rate=4e-4, label_smoothing=0.2, stretch=0.2, shift=0.05)
+class Table(UserDict[str, Any]):
+    """Methods by name. One that is written after ``lambda:`` is made when it is first asked for.
 
-METHODS = {
-    "pointnet": Method("Original PointNet", None, POINTNET),
-    "voxelized": Method("Voxelized", VoxelSelection(resolution=16), POINTNET),
-    "alpha": Method("α-shape", AlphaSelection(radius=2.0), POINTNET),
-    "alpha-curvature-2d": Method(
-        "α-shape + 2D curvature", CurveCurvatureSelection(radius=2.0, keep=0.5), POINTNET
+    So PyTorch, which takes seconds to load, is left alone until a network is wanted.
+    """
+
+    def __getitem__(self, name: str) -> Method:
+        if callable(self.data[name]):
+            self.data[name] = self.data[name]()
+        return self.data[name]
+
+
+# Every value below that the sources leave open was chosen on ModelNet10's validation objects.
+def pointnet() -> Any:
+    """Return the PointNet that the rows share."""
+    return models.classifier.NetworkClassifier(
+        learning_rate=4e-4, label_smoothing=0.2, stretch=0.2, shift=0.05
+    )
+
+
+METHODS = Table()
+METHODS |= {
+    "pointnet": lambda: Method("Original PointNet", None, pointnet()),
+    "voxelized": lambda: Method("Voxelized", VoxelSelection(resolution=16), pointnet()),
+    "alpha": lambda: Method("α-shape", AlphaSelection(radius=2.0), pointnet()),
+    "alpha-curvature-2d": lambda: Method(
+        "α-shape + 2D curvature", CurveCurvatureSelection(radius=2.0, keep=0.5), pointnet()
     ),
-    "alpha-curvature-3d": Method(
-        "α-shape + 3D curvature", SurfaceCurvatureSelection(radius=2.0, keep=0.5), POINTNET
+    "alpha-curvature-3d": lambda: Method(
+        "α-shape + 3D curvature", SurfaceCurvatureSelection(radius=2.0, keep=0.5), pointnet()
     ),
     "feature-matrix": Method(
         "Feature matrix",
@@ -116,32 +125,42 @@ METHODS = {
         make_union(*(FeatureMatrix(6, 2.0, derivatives=a, axis=a) for a in "xyz"), n_jobs=1),
         FeatureMatrixNeighbors(weights=(0.03, 1, 0.1)),
     ),
-    "poster": Method(
-        "The poster's PointNet", None, NetworkClassifier(PosterNet, epochs=100, one_cycle=False)
+    "poster": lambda: Method(
+        "The poster's PointNet",
+        None,
+        models.classifier.NetworkClassifier(models.poster.PosterNet, epochs=100, one_cycle=False),
     ),
     # The systems that the thesis surveys, sized for a laptop. Their defaults were chosen likewise.
-    "voxnet": Method("VoxNet", None, VoxNetClassifier(), read=Occupancy()),
-    "shapenets": Method(
+    "voxnet": lambda: Method("VoxNet", None, models.voxnet.VoxNetClassifier(), read=Occupancy()),
+    "shapenets": lambda: Method(
         "3D ShapeNets",
         None,
-        ShapeNetsClassifier(),
+        models.shapenets.ShapeNetsClassifier(),
         read=Occupancy(resolution=24, margin=1, solid=True),
     ),
-    "mvcnn": Method("MVCNN", None, MVCNNClassifier(), read=ShadedViews()),
-    "deeppano": Method("DeepPano", None, DeepPanoClassifier(), read=Panorama()),
-    "meshcnn": Method("MeshCNN", EdgeFeatures(), MeshCNNClassifier(), read=Remesh()),
-    "gcnn": Method("Geodesic CNN", GeodesicPatches(), GCNNClassifier(), read=Remesh()),
-    "pointnet2": Method("PointNet++", None, PointNet2Classifier()),
-    "heat": Method(
+    "mvcnn": lambda: Method("MVCNN", None, models.mvcnn.MVCNNClassifier(), read=ShadedViews()),
+    "deeppano": lambda: Method(
+        "DeepPano", None, models.deeppano.DeepPanoClassifier(), read=Panorama()
+    ),
+    "meshcnn": lambda: Method(
+        "MeshCNN", EdgeFeatures(), models.meshcnn.MeshCNNClassifier(), read=Remesh()
+    ),
+    "gcnn": lambda: Method(
+        "Geodesic CNN", GeodesicPatches(), models.gcnn.GCNNClassifier(), read=Remesh()
+    ),
+    "pointnet2": lambda: Method("PointNet++", None, models.pointnet2.PointNet2Classifier()),
+    "heat": lambda: Method(
         "Heat descriptors",
         make_pipeline(HeatShapeDescriptor(), EigenFisher(), transform_input=None),
-        DenseClassifier(),
+        models.dense.DenseClassifier(),
         read=Remesh(),
     ),
     # Past the thesis.
     "geometric": Method("Geometric classifier", None, GeometricClassifier()),
-    "pointnet-rotations": Method(
-        "PointNet, trained with rotations", None, RotatingClassifier(**POINTNET.get_params())
+    "pointnet-rotations": lambda: Method(
+        "PointNet, trained with rotations",
+        None,
+        models.rotating.RotatingClassifier(**pointnet().get_params()),
     ),
     "alpha-3d": Method("3D α-shape", WholeShape(), KernelClassifier(gamma=0.7, ridge=0.03)),
     "geometric-aligned": Method("Geometric, stood upright", Upright(), GeometricClassifier()),

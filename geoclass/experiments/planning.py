@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 from sklearn.base import BaseEstimator
 
+from geoclass import models
 from geoclass.data.dataset import Dataset
 from geoclass.data.download import cache_dir
 from geoclass.digests import digest
@@ -12,7 +13,6 @@ from geoclass.experiments.methods import METHODS, Method
 from geoclass.experiments.protocols import BUDGETS, PROTOCOLS, check_choice
 from geoclass.experiments.provenance import provenance
 from geoclass.experiments.records import Record
-from geoclass.models.devices import choose_device
 
 
 def plan(
@@ -24,11 +24,10 @@ def plan(
     settings: dict[str, Any] | None = None,
 ) -> tuple[Method, Record]:
     """Return the method as it will be run, and what its record will say of the conditions."""
-    device = str(choose_device(device))
+    device = device_for(METHODS[method], device)
     chosen = resumable(seeded(METHODS[method], seed, device))
     chosen = chosen.with_settings(**BUDGETS[budget].cuts(chosen.settings) | (settings or {}))
     steps = chosen.read, chosen.represent, chosen.classifier
-    on_device = any(_last(name) == "device" for name in chosen.settings)
     return chosen, {
         "title": chosen.title,
         "budget": budget,
@@ -36,7 +35,7 @@ def plan(
         "settings": plain_settings(chosen),
         "definition": digest(_code_in([*steps, *_portable(chosen).values()]))[:16],
         "fingerprint": dataset.fingerprint,
-        **provenance(device if on_device else "cpu"),
+        **provenance(device if takes_device(chosen) else None),
     }
 
 
@@ -53,6 +52,18 @@ def check_choices(method: str, protocol: str, budget: str, seed: int) -> None:
         )
     if not 0 <= seed < 2**32:
         raise ValueError(f"the seed must lie between 0 and {2**32 - 1}, not {seed}")
+
+
+def takes_device(method: Method) -> bool:
+    """Say whether a method has a step that runs on a device, as a network does."""
+    return any(_last(name) == "device" for name in method.settings)
+
+
+def device_for(method: Method, name: str) -> str:
+    """Return the device that a name stands for, without loading PyTorch where none is needed."""
+    if name in ("auto", "cpu") and not takes_device(method):
+        return "cpu"
+    return str(models.devices.choose_device(name))
 
 
 def seeded(method: Method, seed: int, device: str) -> Method:

@@ -1,23 +1,24 @@
 """What a record needs to say about the code and the machine that made it."""
 
 import platform
+import re
 import shutil
 import subprocess
+from contextlib import suppress
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
 import joblib
-import torch
-from cpuinfo import get_cpu_info
+from threadpoolctl import threadpool_info
 
 PACKAGE = Path(__file__).parents[1]
 
 
 @cache
-def provenance(device: str) -> dict[str, Any]:
-    """Return the commit, the libraries' versions and the hardware."""
+def provenance(device: str | None) -> dict[str, Any]:
+    """Return the commit, the libraries' versions and the hardware: PyTorch's `device`, if any."""
     libraries = ("geoclass", "numba", "numpy", "scikit-learn", "scipy", "torch")
     return {
         "commit": _commit(),
@@ -26,14 +27,28 @@ def provenance(device: str) -> dict[str, Any]:
             "system": f"{platform.system()} {platform.machine()}",
             "processor": _processor(),
             "cores": joblib.cpu_count(),
-            "threads": torch.get_num_threads(),
-            "device": torch.cuda.get_device_name(device) if device.startswith("cuda") else device,
+            **_threads_and_device(device),
         },
     }
 
 
+def _threads_and_device(device: str | None) -> dict[str, Any]:
+    if device is None:
+        threads = [pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "blas"]
+        return {"threads": max(threads, default=1), "device": "cpu"}
+    import torch
+
+    name = torch.cuda.get_device_name(device) if device.startswith("cuda") else device
+    return {"threads": torch.get_num_threads(), "device": name}
+
+
 @cache
 def _processor() -> str:
+    with suppress(OSError):  # Linux has the name at hand. Asking the processor takes a second.
+        if found := re.search(rb"model name\s*: (.+)", Path("/proc/cpuinfo").read_bytes()):
+            return found[1].decode().strip()
+    from cpuinfo import get_cpu_info
+
     return get_cpu_info().get("brand_raw", platform.processor())
 
 

@@ -4,27 +4,39 @@ import glob
 import os
 import textwrap
 from collections.abc import Iterable, Iterator
+from functools import partial
 from typing import Any
 
 from geoclass.data.read import read_shape
 from geoclass.experiments.outputs import VERDICTS
 from geoclass.experiments.trained import UNFAMILIAR, Model, Verdict
+from geoclass.progress import on_workers, parallel_map, progress
 
 FORMAT = 1
+MANY_FILES = 200  # Fewer would not repay the time that workers take to start.
 
 _CASES = {"given": "as they stand", "known": "any of 4 facings", "auto": "and y or z up"}
 
 
 def classify_files(
-    model: Model, patterns: Iterable[str], up: str = "auto"
+    model: Model, patterns: Iterable[str], up: str = "auto", bar: bool = False
 ) -> Iterator[tuple[str, Verdict | ValueError]]:
     """Yield each file with its verdict, or with an error that names it and stops no other.
 
-    Wildcards are expanded here, since the shells of Windows do not.
+    Wildcards are expanded here, since the shells of Windows do not. Workers take `MANY_FILES` at a
+    time, and show their progress. Fewer files are taken one by one, and show it only with `bar`.
     """
-    for pattern in patterns:
-        for file in _expand(pattern):
-            yield file, _outcome(model, file, up)
+    files = [file for pattern in patterns for file in _expand(pattern)]
+    outcome = partial(_outcome, model, up)
+    if len(files) < MANY_FILES or model.is_network:
+        for file in progress(files, "classifying") if bar else files:
+            yield file, outcome(file)
+        return
+    for start in range(0, len(files), MANY_FILES):
+        some = files[start : start + MANY_FILES]
+        with on_workers():
+            outcomes = parallel_map(outcome, some, f"classifying from {start + 1} of {len(files)}")
+        yield from zip(some, outcomes, strict=True)
 
 
 def _expand(pattern: str) -> list[str]:
@@ -39,7 +51,7 @@ def _expand(pattern: str) -> list[str]:
     return [pattern]
 
 
-def _outcome(model: Model, file: str, up: str) -> Verdict | ValueError:
+def _outcome(model: Model, up: str, file: str) -> Verdict | ValueError:
     """Every error is made afresh, since a caught one would keep the file's content in memory."""
     if os.path.isdir(file):  # noqa: PTH112 (Path raises on a name that is too long)
         return ValueError(f"{file} is a folder; name its files, as in {file.rstrip('/')}/*.obj")

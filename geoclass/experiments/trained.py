@@ -77,6 +77,11 @@ class Model:
         """The classes that it knows, sorted."""
         return [str(label) for label in self.classifier.classes_]
 
+    @property
+    def is_network(self) -> bool:
+        """Whether it runs on a device. Workers cannot share one, so it is not sent to them."""
+        return hasattr(self.classifier, "device")
+
     def poses(self, up: str = "auto") -> list[Pose]:
         """Return the poses to try on a file in which this axis is up."""
         check_choice("up", up, ("auto", *UPS))

@@ -19,7 +19,7 @@ from geoclass.data.download import cache_dir
 from geoclass.data.furniture.catalog import running_chair
 from geoclass.data.sampling import normalize, sample_surface
 from geoclass.experiments.cache import make_sides
-from geoclass.experiments.methods import POINTNET, Method
+from geoclass.experiments.methods import Method, pointnet
 from geoclass.experiments.planning import plain_settings
 from geoclass.experiments.protocols import PROTOCOLS, Budget, copies, split
 from geoclass.experiments.repeats import describe, to_text, within
@@ -29,7 +29,7 @@ from geoclass.models.critical import point_features
 from geoclass.progress import progress
 
 # The table's recipe, for a fifth of its epochs: three to five minutes on one core.
-BRIEF_POINTNET = clone(POINTNET).set_params(epochs=6)
+BRIEF_POINTNET = pointnet().set_params(epochs=6)
 PER_CLASS = 20  # The objects of a class that are scored, at the full budget.
 WEIGHINGS = ("all", "last", "channels")
 
