@@ -2,11 +2,12 @@
 
 from numbers import Integral
 
-import numba
 import numpy as np
+from numba import njit, uint64
 from numpy.typing import ArrayLike
 
 from geoclass.data.points import as_points
+from geoclass.geometry.kdtree import kd_tree, outside
 from geoclass.geometry.ties import rounding
 
 
@@ -19,12 +20,17 @@ def farthest_points(points: ArrayLike, m: int, start: int = 0) -> np.ndarray:
     >>> farthest_points([[0, 0], [1, 0], [4, 0], [7.5, 0], [10, 0]], 4).tolist()
     [0, 4, 2, 3]
     """
-    x, y, z = xyz = _coordinates(points)
+    S = _in_space(points)
     if not isinstance(m, Integral) or m < 1:
         raise ValueError(f"m must be a positive whole number, not {m!r}")
-    if not isinstance(start, Integral) or not 0 <= start < len(x):
-        raise ValueError(f"start must be a row from 0 to {len(x) - 1}, not {start!r}")
-    return _farthest(x, y, z, min(int(m), len(x)), int(start), rounding(xyz))
+    if not isinstance(start, Integral) or not 0 <= start < len(S):
+        raise ValueError(f"start must be a row from 0 to {len(S) - 1}, not {start!r}")
+    # Each step looks at every leaf's box, and into a few. About √n points in each is best.
+    X, order, boxes, nodes = kd_tree(S, 128 + int(3 * len(S) ** 0.5))
+    leaves = nodes[:, 2] == 0
+    chosen = np.full(min(int(m), len(S)), int(start))
+    _farthest(X, order, boxes[leaves].T.copy(), nodes[leaves], chosen, rounding(X))
+    return chosen
 
 
 def ball_groups(points: ArrayLike, centres: ArrayLike, radius: float, k: int) -> np.ndarray:
@@ -37,64 +43,113 @@ def ball_groups(points: ArrayLike, centres: ArrayLike, radius: float, k: int) ->
     >>> ball_groups([[0, 0], [1, 0], [2, 0], [3, 0], [9, 0]], [2, 4], radius=2, k=3).tolist()
     [[0, 1, 2], [4, 4, 4]]
     """
-    x, y, z = xyz = _coordinates(points)
+    S = _in_space(points)
     rows = np.asarray(centres)
-    if rows.ndim != 1 or rows.dtype.kind not in "iu" or ((rows < 0) | (rows >= len(x))).any():
-        raise ValueError(f"centres must be a list of rows, each from 0 to {len(x) - 1}")
+    if rows.ndim != 1 or rows.dtype.kind not in "iu" or ((rows < 0) | (rows >= len(S))).any():
+        raise ValueError(f"centres must be a list of rows, each from 0 to {len(S) - 1}")
     if not radius >= 0:
         raise ValueError(f"the radius must be 0 or more, not {radius!r}")
     if not isinstance(k, Integral) or k < 1:
         raise ValueError(f"k must be a positive whole number, not {k!r}")
-    return _balls(x, y, z, rows.astype(np.int64), float(radius) + rounding(xyz), int(k))
+    X, groups = S.T.copy(), np.empty((len(rows), k), dtype=np.int64)
+    if len(rows):
+        _, order, boxes, nodes = kd_tree(S[rows], leaf=128)
+        reach, leaves = float(radius) + rounding(X), nodes[:, 2] == 0
+        for box, (start, stop, _) in zip(boxes[leaves], nodes[leaves].tolist(), strict=True):
+            few = order[start:stop]
+            groups[few] = _balls(X, rows[few].astype(np.int64), box, reach, int(k))
+    return groups
 
 
-def _coordinates(points: ArrayLike) -> np.ndarray:
-    """The (3, n) rows x, y and z, along which a processor can treat several points at once."""
+def _in_space(points: ArrayLike) -> np.ndarray:
     points = as_points(points, dimensions=(2, 3), empty=False)
-    coordinates = np.zeros((3, len(points)))
-    coordinates[: points.shape[1]] = points.T
-    return coordinates
+    return points if points.shape[1] == 3 else np.column_stack([points, np.zeros(len(points))])
 
 
-@numba.njit(cache=True)
+@njit(cache=True)
 def _farthest(
-    x: np.ndarray, y: np.ndarray, z: np.ndarray, m: int, start: int, tie: float
-) -> np.ndarray:
-    chosen = np.full(m, start)
-    # Squared distances to the nearest centre. Their bits, read as integers, are in the same order,
-    # and only for integers does the compiler take a maximum several at a time.
-    gaps = np.full(len(x), np.inf).view(np.int64)
-    for j in range(1, m):
-        c = chosen[j - 1]
-        cx, cy, cz, gaps[c], widest = x[c], y[c], z[c], -1, -1
-        for i in range(len(x)):
-            squared = np.float64((x[i] - cx) ** 2 + (y[i] - cy) ** 2 + (z[i] - cz) ** 2)
-            gaps[i] = min(gaps[i], squared.view(np.int64))
-            widest = max(widest, gaps[i])
-        least = max(np.sqrt(np.int64(widest).view(np.float64)) - tie, 0.0)
-        first, enough = len(x), np.float64(least**2).view(np.int64)
-        for i in range(len(x)):
-            first = min(first, i if gaps[i] >= enough else len(x))
+    X: np.ndarray,
+    order: np.ndarray,
+    boxes: np.ndarray,
+    leaves: np.ndarray,
+    chosen: np.ndarray,
+    tie: float,
+) -> None:
+    """Fill in the rows that are `chosen` after the first. The boxes are (3, 2, leaves)."""
+    # Each point's squared distance to the nearest centre, and the widest of those in each leaf.
+    gaps, widest = np.full(len(order), _bits(np.inf)), np.full(len(leaves), _bits(np.inf))
+    near, column = np.empty(len(leaves), np.bool_), np.empty_like(order)
+    for i in range(len(order)):
+        column[order[i]] = i
+    x, y, z = X[0], X[1], X[2]
+    for j in range(1, len(chosen)):
+        c = column[chosen[j - 1]]
+        cx, cy, cz, gaps[c] = x[c], y[c], z[c], -1
+        for b in range(len(leaves)):  # A centre beyond a leaf's widest gap changes nothing in it.
+            gap = outside(cx, boxes[0, 0, b], boxes[0, 1, b])
+            gap += outside(cy, boxes[1, 0, b], boxes[1, 1, b])
+            gap += outside(cz, boxes[2, 0, b], boxes[2, 1, b])
+            near[b] = _bits(gap) <= widest[b]
+        for b in range(len(leaves)):
+            if near[b]:
+                most = -1
+                for i in range(leaves[b, 0], leaves[b, 1]):
+                    squared = (x[i] - cx) ** 2 + (y[i] - cy) ** 2 + (z[i] - cz) ** 2
+                    gaps[i] = min(gaps[i], _bits(squared))
+                    most = max(most, gaps[i])
+                widest[b] = most
+        most = -1
+        for b in range(len(leaves)):
+            most = max(most, widest[b])
+        least = max(np.sqrt(np.int64(most).view(np.float64)) - tie, 0.0)
+        first, enough = len(order), _bits(least**2)
+        for b in range(len(leaves)):
+            if widest[b] >= enough:
+                for i in range(leaves[b, 0], leaves[b, 1]):
+                    first = min(first, order[i] if gaps[i] >= enough else len(order))
         chosen[j] = first
-    return chosen
 
 
-@numba.njit(cache=True)
+@njit(cache=True, inline="always")
+def _bits(square: float) -> np.int64:
+    """An integer in the same order. Only for those are maxima compiled to take several at once."""
+    return np.float64(square).view(np.int64)
+
+
+@njit(cache=True)
 def _balls(
-    x: np.ndarray, y: np.ndarray, z: np.ndarray, centres: np.ndarray, radius: float, k: int
+    X: np.ndarray, centres: np.ndarray, box: np.ndarray, radius: float, k: int
 ) -> np.ndarray:
-    groups = np.empty((len(centres), k), dtype=np.int64)
-    inside = np.zeros(-(-len(x) // 8) * 8, dtype=np.uint8)
-    eights = inside.view(np.uint64)  # Most points are outside, so we skip them eight at a time.
+    """The groups of centres that lie in one box. Only the points near that box can belong."""
+    inside, rows = np.empty(X.shape[1] + 8, np.uint8), np.empty(X.shape[1], np.int64)
+    (x0, y0, z0), (x1, y1, z1) = box
+    x, y, z = X[0], X[1], X[2]
+    for i in range(len(x)):
+        gap = outside(x[i], x0, x1) + outside(y[i], y0, y1) + outside(z[i], z0, z1)
+        inside[i] = gap <= radius**2
+    rows = rows[: _first(inside, len(x), rows)]
+    x, y, z = x[rows], y[rows], z[rows]
+    groups, found = np.empty((len(centres), k), np.int64), np.empty(k, np.int64)
     for j, c in enumerate(centres):
-        cx, cy, cz, found = x[c], y[c], z[c], 0
+        cx, cy, cz = X[0, c], X[1, c], X[2, c]
         for i in range(len(x)):
             inside[i] = (x[i] - cx) ** 2 + (y[i] - cy) ** 2 + (z[i] - cz) ** 2 <= radius**2
-        for block, eight in enumerate(eights):
-            if eight and found < k:
-                for i in range(8 * block, 8 * block + 8):
-                    if found < k:
-                        groups[j, found] = i  # Overwritten unless it is inside.
-                        found += inside[i]
-        groups[j, found:] = c
+        size = _first(inside, len(x), found)
+        for i in range(k):
+            groups[j, i] = rows[found[i]] if i < size else c
     return groups
+
+
+@njit(cache=True, inline="always")
+def _first(flags: np.ndarray, n: int, places: np.ndarray) -> int:
+    """Fill in the first places at which n flags are 1, and say how many there was room for."""
+    flags[n : n + 8], found = 0, 0
+    eights = flags[: (n + 7) // 8 * 8].view(np.uint64)  # Most are 0, so skip them eight at a time.
+    for block in range(len(eights)):
+        if eights[block]:
+            for i in range(8 * block, 8 * block + 8):
+                places[uint64(found)] = i  # Overwritten unless its flag is 1.
+                found += flags[uint64(i)]
+                if found == len(places):
+                    return found
+    return found

@@ -1,12 +1,15 @@
 """The Hausdorff distance between two clouds, in any dimension (Chapter 5)."""
 
-import numba
+from math import sqrt
+
 import numpy as np
+from numba import njit
 from numpy.typing import ArrayLike
 
 from geoclass.data.points import as_points
+from geoclass.geometry.kdtree import Tree, kd_tree, outside
 
-_SPREAD = 64  # So many points, spread through a cloud, stand in for it at a first look.
+_LEAF = 32  # Points in the smallest boxes.
 
 
 def directed_distance(X: ArrayLike, Y: ArrayLike) -> float:
@@ -17,11 +20,8 @@ def directed_distance(X: ArrayLike, Y: ArrayLike) -> float:
     >>> directed_distance([[0, 0]], [[1, 0], [5, 0]]), directed_distance([[1, 0], [5, 0]], [[0, 0]])
     (1.0, 5.0)
     """
-    X = as_points(X, empty=False)
-    Y = as_points(Y, dimensions=(X.shape[1],), empty=False)
-    axis = int(Y[:: len(Y) // _SPREAD + 1].var(axis=0).argmax()) if len(Y) > _SPREAD else 0
-    Y = Y.take(Y[:, axis].argsort(), axis=0)
-    return float(np.sqrt(_farthest(np.ascontiguousarray(X), Y, axis)))
+    A, B = _trees(X, Y)
+    return sqrt(_farthest(A.X, B.X, B.boxes, B.nodes, 0.0))
 
 
 def hausdorff_distance(X: ArrayLike, Y: ArrayLike) -> float:
@@ -32,50 +32,60 @@ def hausdorff_distance(X: ArrayLike, Y: ArrayLike) -> float:
     >>> hausdorff_distance([[0, 0]], [[1, 0], [5, 0]])
     5.0
     """
-    return max(directed_distance(X, Y), directed_distance(Y, X))
+    A, B = _trees(X, Y)
+    there = _farthest(A.X, B.X, B.boxes, B.nodes, 0.0)
+    return sqrt(_farthest(B.X, A.X, A.boxes, A.nodes, there))
 
 
-@numba.njit(cache=True)
-def _farthest(X: np.ndarray, Y: np.ndarray, axis: int) -> float:
-    """The squared directed distance, for a Y that is sorted along the axis."""
-    record = 0.0
-    places, few = Y[:, axis].copy(), Y[:: len(Y) // _SPREAD + 1].copy()
-    for first in range(_SPREAD):  # By striding through X, we soon meet a point that is far from Y.
-        for x in X[first::_SPREAD]:
-            # Any point of Y within the record shows that x cannot break it. Try a few first.
-            for y in few:
-                if _squared(x, y) <= record:
-                    break
-            else:
-                record = max(record, _nearest(x, Y, places, x[axis], record))
+def _trees(X: ArrayLike, Y: ArrayLike) -> tuple[Tree, Tree]:
+    X = as_points(X, empty=False)
+    Y = as_points(Y, dimensions=(X.shape[1],), empty=False)
+    return kd_tree(X, _LEAF), kd_tree(Y, _LEAF)
+
+
+@njit(cache=True)
+def _farthest(
+    X: np.ndarray, Y: np.ndarray, boxes: np.ndarray, nodes: np.ndarray, record: float
+) -> float:
+    """The squared directed distance between the columns of X and of Y, or the record if greater.
+
+    Any point of Y within the record shows that x cannot break it, and ends the search. X is in its
+    tree's order, so the last witness often serves again, or else another from its `home` leaf.
+    """
+    stack, witness, home = np.empty(len(nodes) + 1, np.uint64), np.uint64(0), np.uint64(0)
+    for stride in (4096, 64, 1):  # By striding through X, we soon meet a point that is far from Y.
+        for i in range(0, X.shape[1], stride):
+            nearest, stack[0], stack[1], top = _squared(X, i, Y, witness), 0, home, 2
+            while top and nearest > record:
+                top -= 1
+                node = stack[top]
+                if _gap(X, i, boxes, node) >= nearest:
+                    continue
+                child = np.int64(nodes[node, 2])
+                if child:  # The nearer child goes on top.
+                    second = _gap(X, i, boxes, child + 1) < _gap(X, i, boxes, child)
+                    stack[top], stack[top + 1], top = child + 1 - second, child + second, top + 2
+                    continue
+                for j in range(nodes[node, 0], nodes[node, 1]):
+                    squared = _squared(X, i, Y, j)
+                    if squared < nearest:
+                        nearest, witness, home = squared, j, node
+            record = max(record, nearest)
     return record
 
 
-@numba.njit(cache=True, inline="always")
-def _nearest(
-    x: np.ndarray, Y: np.ndarray, places: np.ndarray, place: float, enough: float
-) -> float:
-    """The least squared distance from x to Y, or any that is at most `enough`.
-
-    We search outwards from x's place, until the gap along the axis alone is too large.
-    """
-    nearest = np.inf
-    above = np.searchsorted(places, place)
-    below = above - 1
-    while nearest > enough and (below >= 0 or above < len(Y)):
-        if below < 0 or (above < len(Y) and places[above] - place < place - places[below]):
-            j, above = above, above + 1
-        else:
-            j, below = below, below - 1
-        if (places[j] - place) ** 2 >= nearest:
-            break
-        nearest = min(nearest, _squared(x, Y[j]))
-    return nearest
-
-
-@numba.njit(cache=True, inline="always")
-def _squared(x: np.ndarray, y: np.ndarray) -> float:
+@njit(cache=True, inline="always")
+def _squared(X: np.ndarray, i: int, Y: np.ndarray, j: int) -> float:
     total = 0.0
-    for k in range(len(x)):
-        total += (x[k] - y[k]) ** 2
+    for a in range(len(X)):
+        total += (X[a, i] - Y[a, j]) ** 2
+    return total
+
+
+@njit(cache=True, inline="always")
+def _gap(X: np.ndarray, i: int, boxes: np.ndarray, node: int) -> float:
+    """The squared distance from column i of X to the node's box."""
+    total = 0.0
+    for a in range(len(X)):
+        total += outside(X[a, i], boxes[node, 0, a], boxes[node, 1, a])
     return total

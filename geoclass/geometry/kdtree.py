@@ -38,6 +38,12 @@ def kd_tree(points: np.ndarray, leaf: int) -> Tree:
     return Tree(X, order, boxes[:count], nodes[:count])
 
 
+@njit(cache=True, inline="always")
+def outside(x: float, low: float, high: float) -> float:
+    """Return the square of how far x is from an interval. For a box, sum over the axes."""
+    return max(low - x, x - high, 0.0) ** 2
+
+
 @njit(cache=True)
 def _build(
     X: np.ndarray, order: np.ndarray, boxes: np.ndarray, nodes: np.ndarray, leaf: int

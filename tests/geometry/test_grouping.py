@@ -12,6 +12,9 @@ CLOUDS = {
     "space": rng.normal(size=(203, 3)),
     "plane": rng.normal(size=(77, 2)),
     "ties and repeats": rng.integers(4, size=(150, 3)).astype(float),
+    "many boxes": rng.normal(size=(700, 3)),
+    "many boxes, with ties": rng.integers(9, size=(600, 3)).astype(float),
+    "many boxes of one point": np.ones((400, 2)),
     "one point, five times": np.ones((5, 3)),
     "one point": np.ones((1, 2)),
 }
@@ -20,9 +23,9 @@ each_cloud = pytest.mark.parametrize("S", CLOUDS.values(), ids=CLOUDS)
 
 @each_cloud
 def test_farthest_points_follow_the_definition(S):
-    chosen = [len(S) // 2]
+    chosen, gaps = [len(S) // 2], np.inf
     while len(chosen) < len(S):
-        gaps = cdist(S, S[chosen]).min(axis=1)
+        gaps = np.minimum(gaps, cdist(S, S[chosen[-1:]])[:, 0])
         gaps[chosen] = -1
         chosen.append(gaps.argmax())
     for m in (1, 7, len(S), len(S) + 3):
@@ -48,7 +51,7 @@ def test_no_centres_cover_twice_as_well(m):
 @each_cloud
 @pytest.mark.parametrize(("radius", "k"), [(0, 3), (1, 1), (1, 8), (2, 300), (np.inf, 4)])
 def test_groups_follow_the_definition(S, radius, k):
-    centres = farthest_points(S, 20)
+    centres = farthest_points(S, 300)
     for c, group in zip(centres, ball_groups(S, centres, radius, k), strict=True):
         inside = np.flatnonzero(cdist(S[[c]], S)[0] <= radius).tolist()
         assert group.tolist() == (inside + [c] * k)[:k]
@@ -75,3 +78,12 @@ def test_groups_follow_the_definition(S, radius, k):
 def test_bad_input_is_refused(function, arguments, message):
     with pytest.raises(ValueError, match=message):
         function(*arguments)
+
+
+def test_no_centres_have_no_groups():
+    assert ball_groups(np.eye(3), np.arange(0), 1, 4).shape == (0, 4)
+
+
+def test_rounding_breaks_no_tie_between_boxes():
+    S = CLOUDS["many boxes, with ties"]
+    assert np.array_equal(farthest_points(S * 0.1 + 7, len(S)), farthest_points(S, len(S)))

@@ -55,3 +55,13 @@ def test_agrees_with_every_pair_on_grids_full_of_ties():
     for _ in range(200):
         X, Y = (rng.integers(0, rng.integers(1, 12, 3), (rng.integers(1, 300), 3)) for _ in "XY")
         assert directed_distance(X, Y) == cdist(X, Y).min(axis=1).max()
+
+
+@pytest.mark.parametrize("stray", [0, 1.001, 1e6])
+def test_one_stray_among_many_is_found(stray):
+    rng = np.random.default_rng(4)
+    X, Y = (S / np.linalg.norm(S, axis=1, keepdims=True) for S in rng.normal(size=(2, 5000, 3)))
+    X[1234] *= stray
+    there, back = directed_hausdorff(X, Y)[0], directed_hausdorff(Y, X)[0]
+    assert (directed_distance(X, Y), directed_distance(Y, X)) == pytest.approx((there, back))
+    assert hausdorff_distance(X, Y) == hausdorff_distance(Y, X) == pytest.approx(max(there, back))
