@@ -113,7 +113,7 @@ def to_unit_cube(cloud: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     >>> to_unit_cube(np.array([[-1.0, 0, 0], [1, 0, 0]]))[0].tolist()
     [[0.0, 0.5, 0.5], [1.0, 0.5, 0.5]]
     """
-    sides = np.maximum(np.ptp(cloud, axis=0), _THINNEST)
+    sides = np.maximum(np.ptp(cloud.T.copy(), axis=1), _THINNEST)
     return cloud / sides + 0.5, sides
 
 
@@ -125,11 +125,11 @@ def fold(grid: np.ndarray) -> np.ndarray:
     >>> fold(np.array([[[5, 0, 1, 2]]])).tolist()
     [[[2, 0, 1, 5]]]
     """
-    for axis in (1, 2):
-        mirrored, half = np.flip(grid, axis), grid.shape[axis] // 2
-        lesser = np.split(np.minimum(grid, mirrored), [half], axis)[0]
-        greater = np.split(np.maximum(grid, mirrored), [half], axis)[1]
-        grid = np.concatenate([lesser, greater], axis)
+    for _ in "xy":
+        half, mirrored = grid.shape[1] // 2, grid[:, ::-1]
+        folded = np.maximum(grid, mirrored)
+        folded[:, :half] = np.minimum(grid, mirrored)[:, :half]
+        grid = folded.swapaxes(1, 2)
     return grid
 
 

@@ -25,25 +25,39 @@ def spread(points: np.ndarray, values: np.ndarray, cells: tuple[int, int, int]) 
     >>> spread(np.array([[0.375, 0.5, 0.5]]), np.array([[8.0]]), (2, 1, 1)).ravel().tolist()
     [6.0, 2.0]
     """
-    if points.shape != (len(values), 3) or min(cells) < 1 or not np.isfinite(points).all():
+    _check(points, min(cells))
+    if len(points) != len(values):
         raise ValueError("expected finite (n, 3) points, (n, c) values and at least one cell")
     grid = np.zeros((*cells, values.shape[1]))
     for p in range(len(points)):
-        for i, a in _shares(points[p, 0], cells[0]):
-            for j, b in _shares(points[p, 1], cells[1]):
-                for k, c in _shares(points[p, 2], cells[2]):
-                    for channel in range(values.shape[1]):
-                        grid[i, j, k, channel] += a * b * c * values[p, channel]
+        xs = _shares(points[p, 0] * cells[0] - 0.5, cells[0])
+        ys = _shares(points[p, 1] * cells[1] - 0.5, cells[1])
+        zs = _shares(points[p, 2] * cells[2] - 0.5, cells[2])
+        for channel in range(values.shape[1]):
+            value = values[p, channel]
+            for x in range(2):
+                for y in range(2):
+                    for z in range(2):
+                        (i, a), (j, b), (k, c) = xs[x], ys[y], zs[z]
+                        grid[i, j, k, channel] += a * b * c * value
     return grid
 
 
 @njit(cache=True)
-def _shares(x: float, n: int) -> tuple[tuple[int, float], tuple[int, float]]:
-    place = min(max(x * n - 0.5, 0.0), n - 1.0)
-    below = int(place)
-    return (below, 1 - (place - below)), (min(below + 1, n - 1), place - below)
+def _shares(place: float, n: int) -> tuple[tuple[np.uintp, float], tuple[np.uintp, float]]:
+    """The two of 0, 1, …, n − 1 that are nearest to the place, each with its share."""
+    place = min(max(place, 0.0), n - 1.0)
+    below = int(place)  # As an unsigned index, it need not be checked for counting from the end.
+    return (np.uintp(below), 1 - (place - below)), (np.uintp(min(below + 1, n - 1)), place - below)
 
 
+@njit(cache=True)
+def _check(points: np.ndarray, n_cells: int) -> None:
+    if points.shape[1] != 3 or n_cells < 1 or not np.isfinite(points).all():
+        raise ValueError("expected finite (n, 3) points, (n, c) values and at least one cell")
+
+
+@njit(cache=True)
 def equalize(points: np.ndarray, n_bins: int = 32) -> np.ndarray:
     """Replace each coordinate by the share of the points that lie below it, smoothed over bins.
 
@@ -52,11 +66,18 @@ def equalize(points: np.ndarray, n_bins: int = 32) -> np.ndarray:
     >>> equalize(np.array([[0.0] * 3] * 3 + [[0.5] * 3, [1.0] * 3]))[:, 0].tolist()
     [0.0, 0.0, 0.0, 0.7, 1.0]
     """
-    ones, cuts = np.ones((len(points), 1)), np.linspace(0, 1, n_bins + 1)
-    ranks = np.empty_like(points)
-    for axis, cells in enumerate([(n_bins, 1, 1), (1, n_bins, 1), (1, 1, n_bins)]):
-        below = np.append(0, spread(points, ones, cells).cumsum()) / len(points)
-        ranks[:, axis] = np.interp(points[:, axis], cuts, below)
+    _check(points, n_bins)
+    ranks = np.empty(points.shape)
+    for axis in range(3):
+        below = np.zeros(n_bins + 1)  # How many points lie below each cut.
+        for x in points[:, axis]:
+            for i, share in _shares(x * n_bins - 0.5, n_bins):
+                below[i + 1] += share
+        for i in range(n_bins):
+            below[i + 1] += below[i]
+        for p in range(len(points)):
+            (i, a), (j, b) = _shares(points[p, axis] * n_bins, n_bins + 1)
+            ranks[p, axis] = (a * below[i] + b * below[j]) / len(points)
     return ranks
 
 
@@ -69,7 +90,7 @@ def depth_maps(points: np.ndarray, side: int, rows: int, view: int) -> np.ndarra
     [[[0.25, 0.75]]]
     """
     pixel = bin_of(points[:, rows], side) * side + bin_of(points[:, 3 - rows - view], side)
-    depths = np.ones((2, side * side))
-    np.minimum.at(depths[0], pixel, points[:, view])
-    np.minimum.at(depths[1], pixel, 1 - points[:, view])
+    depths, along = np.ones((2, side * side)), points[:, view].astype(float)
+    np.minimum.at(depths[0], pixel, along)
+    np.minimum.at(depths[1], pixel, 1 - along)
     return depths.T.reshape(side, side, 2)

@@ -24,13 +24,19 @@ def draw_levels(
     """
     if len(level) != len(plane) or (len(level) and (level.min() < 0 or level.max() >= n_levels)):
         raise ValueError("each point needs a level, from 0 to n_levels - 1")
+    if not radius >= 0:
+        raise ValueError("the radius must be 0 or more")
     pictures = np.zeros((n_levels, side, side), dtype=np.bool_)
     R = (radius + 1e-9) * side  # A centre on the rim is inside, however the point was rounded.
+    width = int(min(2 * R + 1, side))  # Of a window on the disc. Loops of one length are quicker.
     for p in range(len(level)):
         u, v = plane[p, 0] * side - 0.5, plane[p, 1] * side - 0.5
-        for i in range(max(int(np.ceil(u - R)), 0), min(int(u + R) + 1, side)):
-            for j in range(max(int(np.ceil(v - R)), 0), min(int(v + R) + 1, side)):
-                pictures[level[p], i, j] |= (i - u) ** 2 + (j - v) ** 2 <= R * R
+        top = min(max(int(np.ceil(u - R)), 0), side - width)
+        left = min(max(int(np.ceil(v - R)), 0), side - width)
+        picture = pictures[level[p]]
+        for i in range(top, top + width):
+            for j in range(left, left + width):
+                picture[np.uintp(i), np.uintp(j)] |= (i - u) ** 2 + (j - v) ** 2 <= R * R
     return pictures
 
 
@@ -47,35 +53,53 @@ def measure_levels(pictures: np.ndarray) -> np.ndarray:
     """
     n_levels, side, _ = pictures.shape
     F = np.zeros((n_levels, 6))
-    for k, A in enumerate(pictures):
-        # Pixels are the vertices of a complex, neighbours its edges, and 2 × 2 blocks its faces.
-        across, along = A[1:] & A[:-1], A[:, 1:] & A[:, :-1]
-        V, E, blocks = A.sum(), across.sum() + along.sum(), (along[1:] & along[:-1]).sum()
-        pieces = _count_pieces(A)
-        F[k, :4] = np.array(
-            [pieces, pieces - (V - E + blocks), V / side**2, (4 * V - 2 * E) / side]
-        )
-        if k + 1 < n_levels:
-            both = A & pictures[k + 1]
-            F[k, 4] = both.sum() / max((A | pictures[k + 1]).sum(), 1)
-            F[k, 5] = _count_pieces(both)
+    for k in range(n_levels):
+        pieces, holes, pixels, sides = _survey(pictures[k], pictures[k])
+        F[k, 0], F[k, 1], F[k, 2], F[k, 3] = pieces, holes, pixels / side**2, sides / side
+        if k > 0:
+            contacts, _, both, _ = _survey(pictures[k - 1], pictures[k])
+            either = round(F[k - 1, 2] * side**2) + pixels - both
+            F[k - 1, 4], F[k - 1, 5] = both / max(either, 1), contacts
     return F
 
 
 @njit(cache=True)
-def _count_pieces(A: np.ndarray) -> int:
-    """Wipe out one piece after another, and count them."""
-    width = len(A) + 2
-    framed = np.zeros((width, width), dtype=np.bool_)
-    framed[1:-1, 1:-1] = A
-    left, stack, count = framed.ravel(), np.empty(width * width, dtype=np.int64), 0
-    for start in range(len(left)):
-        if left[start]:
-            count, left[start], stack[0], top = count + 1, False, start, 1
-            while top:
-                top -= 1
-                here = stack[top]
-                for neighbor in (here - 1, here + 1, here - width, here + width):
-                    if left[neighbor]:
-                        left[neighbor], stack[top], top = False, neighbor, top + 1
-    return count
+def _survey(A: np.ndarray, B: np.ndarray) -> tuple[int, int, int, int]:
+    """Count the pieces, holes, pixels and exposed sides of what two pictures both cover.
+
+    Each run of pixels along a row is a new piece. Where it touches a run in the row before, it
+    either joins two pieces or closes a loop around a hole.
+    """
+    ends, width = _ends_of_runs(A, B), A.shape[1] + 1
+    starts, stops = ends[::2], ends[1::2]
+    parent = np.arange(len(starts))  # Following parents leads to the last run of a piece.
+    pieces, holes, pixels, covered, first = len(starts), 0, 0, 0, 0
+    for run in range(len(starts)):
+        pixels += stops[run] - starts[run]
+        start, stop = starts[run] - width, stops[run] - width  # Moved to the row before.
+        while stops[first] <= start:
+            first += 1
+        for other in range(first, run):
+            if starts[other] >= stop:
+                break
+            covered += min(stop, stops[other]) - max(start, starts[other])
+            root = other
+            while parent[root] != root:
+                parent[root] = parent[parent[root]]
+                root = parent[root]
+            holes, pieces, parent[root] = holes + (root == run), pieces - (root != run), run
+    return pieces, holes, pixels, 2 * (len(starts) + pixels - covered)
+
+
+@njit(cache=True)
+def _ends_of_runs(A: np.ndarray, B: np.ndarray) -> np.ndarray:
+    """Where A ∩ B starts and stops in turn, when read row by row with a blank after each."""
+    rows, columns = A.shape
+    ends, found = np.empty(rows * (columns + 1) + 1, dtype=np.int64), 0
+    for i in range(rows):
+        before = False
+        for j in range(columns + 1):
+            here = j < columns and A[i, j] & B[i, j]
+            ends[found] = i * (columns + 1) + j  # Overwritten unless the colour changes.
+            found, before = found + (here != before), here
+    return ends[:found]

@@ -8,12 +8,13 @@ from geoclass import AlphaComplex
 from geoclass.geometry.slices import draw_levels, measure_levels
 
 
-def test_drawing_agrees_with_brute_force():
+@pytest.mark.parametrize("radius", [0, 0.02, 0.11, 0.49, np.inf])
+def test_drawing_agrees_with_brute_force(radius):
     rng = np.random.default_rng(0)
     level, plane = rng.integers(3, size=40), rng.random((40, 2))
     centres = (np.argwhere(np.ones((20, 20))) + 0.5) / 20
-    for k, picture in enumerate(draw_levels(level, plane, 3, 0.11, 20)):
-        assert (picture.ravel() == (cdist(centres, plane[level == k]).min(axis=1) <= 0.11)).all()
+    for k, picture in enumerate(draw_levels(level, plane, 3, radius, 20)):
+        assert (picture.ravel() == (cdist(centres, plane[level == k]).min(axis=1) <= radius)).all()
 
 
 @pytest.mark.parametrize("density", [0, 0.3, 0.6, 0.9, 1])
@@ -41,3 +42,9 @@ def test_a_fine_picture_has_the_topology_of_the_alpha_shape(radius):
 def test_a_level_out_of_range_is_refused():
     with pytest.raises(ValueError, match="needs a level"):
         draw_levels(np.array([2]), np.zeros((1, 2)), 2, 0.1, 8)
+
+
+@pytest.mark.parametrize("radius", [-0.1, np.nan])
+def test_a_radius_that_is_no_length_is_refused(radius):
+    with pytest.raises(ValueError, match="radius must"):
+        draw_levels(np.array([0]), np.zeros((1, 2)), 2, radius, 8)
