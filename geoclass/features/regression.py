@@ -18,4 +18,9 @@ def fit_and_hold_out(H: np.ndarray, T: np.ndarray) -> tuple[np.ndarray, np.ndarr
     [[0.0, 0.333], [0.333, 0.0]]
     """
     A = H @ T
-    return A, T - A / H.diagonal()[:, None]
+    return A, hold_out(T, A, H.diagonal())
+
+
+def hold_out(T: np.ndarray, A: np.ndarray, diagonal: np.ndarray) -> np.ndarray:
+    """Return those scores, for which the diagonal of H is enough."""
+    return T - A / diagonal[:, None]

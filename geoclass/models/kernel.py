@@ -15,7 +15,7 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_consistent_length, check_is_fitted, column_or_1d
 
 from geoclass.features.regression import MAX_OBJECTS
-from geoclass.models.ridge import fit_temperature, learn_weights, solve
+from geoclass.models.ridge import fit_temperature, learn_weights, solve_by_factor
 
 Described = Sequence[Mapping[str, np.ndarray]]
 
@@ -78,7 +78,7 @@ class KernelClassifier(ClassifierMixin, BaseEstimator):
         self.coordinates_ = (F @ self.components_.T).astype(np.float16)
         K = self.similarities(self.coordinates_)
         self.coefficients_, self.held_out_ = (
-            a.astype(np.float32) for a in solve(K, T, self.ridge)[:2]
+            a.astype(np.float32) for a in solve_by_factor(K, T, self.ridge)[:2]
         )
         self.temperature_ = fit_temperature(self.held_out_, T)
         return self
@@ -149,8 +149,9 @@ class KernelClassifier(ClassifierMixin, BaseEstimator):
             return start
         rng, quota = np.random.default_rng(self.seed), max(self.n_learning // T.shape[1], 1)
         rows = np.concatenate([rng.permutation(np.flatnonzero(t))[:quota] for t in T.T])
-        D = np.stack([euclidean_distances(part[rows], squared=True) for part in parts])
-        D /= spreads[:, None, None]
+        D = np.empty((len(parts), len(rows), len(rows)), dtype=np.float32)
+        for b, part in enumerate(parts):
+            D[b] = euclidean_distances(part[rows], squared=True) / spreads[b]
         return learn_weights(start, D, T[rows], self.ridge, self.caution)
 
     def _weighted(self, X: Any) -> np.ndarray:

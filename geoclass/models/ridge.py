@@ -1,11 +1,11 @@
 """Kernel ridge regression, its leave-one-out scores, and learning its kernel (Chapter 20)."""
 
 import numpy as np
-from scipy.linalg.lapack import dpotrf, dpotri
+from scipy.linalg.lapack import dlauum, dpotrf, dtrtri
 from scipy.optimize import minimize, minimize_scalar
 from scipy.special import log_softmax
 
-from geoclass.features.regression import fit_and_hold_out
+from geoclass.features.regression import hold_out
 
 
 def solve(K: np.ndarray, T: np.ndarray, ridge: float) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -15,15 +15,25 @@ def solve(K: np.ndarray, T: np.ndarray, ridge: float) -> tuple[np.ndarray, np.nd
     diagonal Λ is `ridge` times the size of the object's class over the mean size: so every class
     weighs the same. A fit to all objects but the i-th gives it the scores Tᵢ − Aᵢ / Hᵢᵢ.
     """
-    H = np.array(K, dtype=float, order="C")
-    H[np.diag_indices_from(H)] += ridge * (T @ T.sum(axis=0)) * T.shape[1] / len(T)
-    # Cholesky's method, in place, since H may take gigabytes. It fills in one triangle.
-    factor, failed = dpotrf(H.T, overwrite_a=True)
+    A, scores, V = solve_by_factor(K, T, ridge)
+    H = dlauum(V, overwrite_c=True)[0]  # One triangle of V Vᵀ.
+    H += np.triu(H, 1).T
+    return A, scores, H
+
+
+def solve_by_factor(
+    K: np.ndarray, T: np.ndarray, ridge: float
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Do as `solve`, but stop short of H, and return the triangular V for which H = V Vᵀ."""
+    M = np.array(K, dtype=float, order="C")
+    M[np.diag_indices_from(M)] += ridge * (T @ T.sum(axis=0)) * T.shape[1] / len(T)
+    # Cholesky's method, in place, since M may take gigabytes.
+    factor, failed = dpotrf(M.T, overwrite_a=True)
     if failed:
         raise ValueError(f"K is not a kernel matrix, or the ridge {ridge} is too small")
-    H = dpotri(factor, overwrite_c=True)[0]
-    H += np.triu(H, 1).T
-    return *fit_and_hold_out(H, T), H
+    V = dtrtri(factor, overwrite_c=True)[0]
+    A = V @ (V.T @ T)
+    return A, hold_out(T, A, np.einsum("ij,ij->i", V, V)), V
 
 
 def cross_entropy(logits: np.ndarray, T: np.ndarray) -> tuple[float, np.ndarray]:
@@ -49,7 +59,10 @@ def held_out_loss(
     loss, R = cross_entropy(scores / tau, T)
     # The chain rule, with dH = −H dK H. At the best τ, a small change of τ changes nothing.
     R, h = R / tau, H.diagonal()[:, None]
-    by_K = H @ (R / h) @ A.T - H @ ((R * A / h**2).sum(axis=1, keepdims=True) * H)
+    w = (R * A / h**2).sum(axis=1)
+    # H diag(w) H is Pᵀ P − Qᵀ Q, and a product of that form takes half the work.
+    P, Q = (H.T[rows] * np.sqrt(np.abs(w[rows, None])) for rows in (w > 0, w < 0))
+    by_K = H @ (R / h) @ A.T - P.T @ P + Q.T @ Q
     return loss, -omega * np.tensordot(D, (by_K * K).astype(D.dtype), axes=2)
 
 
