@@ -4,7 +4,10 @@ A face has no area if its corners lie on a line as nearly as their coordinates c
 verdict survives a turn, a shift or a change of units, each of which rounds the coordinates.
 """
 
+import math
+
 import numpy as np
+from numba import njit
 
 from geoclass.data.shape import Shape
 
@@ -35,15 +38,27 @@ def scaled_areas(mesh: Shape) -> tuple[np.ndarray, float]:
 
     It is a power of two, so dividing by it rounds nothing.
     """
-    corners = mesh.vertices.T.take(mesh.faces.T, axis=1)  # By coordinate, corner and face.
-    reach = np.maximum(corners.max(axis=(0, 1)), -corners.min(axis=(0, 1)))
-    unit = 2.0 ** (np.frexp(reach.max(initial=0))[1] - 1)
-    corners /= unit
-    corners[:, 1:] -= corners[:, :1]
-    (_, a, x), (_, b, y), (_, c, z) = corners
-    twice = np.sqrt((b * z - c * y) ** 2 + (c * x - a * z) ** 2 + (a * y - b * x) ** 2)
-    side = np.sqrt(np.maximum(a * a + b * b + c * c, x * x + y * y + z * z))
-    return np.where(twice > _ROUNDING * (reach / unit) * side, twice / 2, 0), unit
+    return _scaled_areas(np.ascontiguousarray(mesh.vertices), np.ascontiguousarray(mesh.faces))
+
+
+@njit(cache=True, error_model="numpy")
+def _scaled_areas(V: np.ndarray, faces: np.ndarray) -> tuple[np.ndarray, float]:
+    reach, areas, largest = np.zeros(len(faces)), np.empty(len(faces)), 0.0
+    for f in range(len(faces)):
+        for corner in range(3):
+            i = faces[f, corner]
+            reach[f] = max(reach[f], max(abs(V[i, 0]), abs(V[i, 1]), abs(V[i, 2])))
+        largest = max(largest, reach[f])
+    unit = math.ldexp(0.5, math.frexp(largest)[1])
+    P = V / unit
+    for f in range(len(faces)):
+        i, j, k = faces[f, 0], faces[f, 1], faces[f, 2]
+        a, b, c = P[j, 0] - P[i, 0], P[j, 1] - P[i, 1], P[j, 2] - P[i, 2]
+        x, y, z = P[k, 0] - P[i, 0], P[k, 1] - P[i, 1], P[k, 2] - P[i, 2]
+        twice = math.sqrt((b * z - c * y) ** 2 + (c * x - a * z) ** 2 + (a * y - b * x) ** 2)
+        side = math.sqrt(max(a * a + b * b + c * c, x * x + y * y + z * z))
+        areas[f] = twice / 2 if twice > _ROUNDING * (reach[f] / unit) * side else 0
+    return areas, unit
 
 
 def surface(shape: Shape) -> Shape:

@@ -15,13 +15,12 @@ from geoclass.data.cuts import check_obj
 from geoclass.data.limits import check_size
 from geoclass.data.polygons import triangulate_mixed
 from geoclass.data.shape import Shape
-from geoclass.data.text import all_numbers, as_utf8, blocks, read_numbers
+from geoclass.data.text import as_utf8, blocks
+from geoclass.data.words import Words
 
-# These patterns start with the line break before a statement, which is quick to search for.
-_VERTEX = re.compile(r"\n[vV][^\S\n]+(\S.*)")
-_FACE = re.compile(r"\n[fF]o?[^\S\n]+(\S.*)")
+_KEYWORDS = (b"v", b"vt", b"vn", b"f", b"fo")  # Those of nearly every line.
 # A vertex or face with nothing after it, a free-form surface, or what is no statement at all.
-_UNREADABLE = re.compile(r"\n(?![vf] \S)([vf][^\S\n]*\n|surf\s|(?![a-z_]+2?\s)\S)", re.IGNORECASE)
+_UNREADABLE = re.compile(r"[vf]\s*$|surf(\s|$)|(?![a-z_]+2?(\s|$))", re.IGNORECASE)
 
 
 def parse_obj(content: bytes) -> Shape:
@@ -32,13 +31,12 @@ def parse_obj(content: bytes) -> Shape:
     """
     content = as_utf8(content)
     points, faces, n, m = [], [], 0, 0
-    for text in map(_statements, blocks(content)):
-        if lines := _FACE.findall(text):
-            check_size(m := m + len(lines), "faces")
-            faces.append(_read_faces(lines, text, n))
-        if lines := _VERTEX.findall(text):
-            check_size(n := n + len(lines), "points")
-            points.append(read_numbers(lines, 3, float, "vertex"))
+    for words, vertex_lines, face_lines in map(_statements, blocks(content)):
+        if len(face_lines):
+            check_size(m := m + len(face_lines), "faces")
+            faces.append(_read_faces(words, face_lines, vertex_lines, n))
+        check_size(n := n + len(vertex_lines), "points")
+        points.append(words.read(vertex_lines, 3, float, "vertex", skip=1).reshape(-1, 3))
     if n == 0:
         raise ValueError("the file has no points")
     shape = Shape(np.concatenate(points))
@@ -55,35 +53,36 @@ def parse_obj(content: bytes) -> Shape:
     return shape
 
 
-def _statements(text: str) -> str:
-    """Return the text with each statement on one line, not indented, between line breaks."""
+def _statements(text: str) -> tuple[Words, np.ndarray, np.ndarray]:
+    """Return a text's words with a line for each statement, and the lines of vertices and faces."""
     if "\\" in text:
         text = re.sub(r"\\\n(?=[ \t]*[-+.\d])", " ", text)
-    text = re.sub(r"\n[^\S\n]+", "\n", f"\n{text}\n")
-    if found := _UNREADABLE.search(text):
-        line = text[found.start(1) :][:40].partition("\n")[0]
-        if found[1].lower().startswith("surf"):
+    words = Words(text, has_corners=True)
+    v, vt, vn, f, fo = (words.begin_with(k) & (words.counts > 1) for k in _KEYWORDS)
+    for line in filter(_UNREADABLE.match, map(words.line, np.flatnonzero(~(v | vt | vn | f | fo)))):
+        if line.lower().startswith("surf"):
             raise ValueError("it has free-form surfaces; export them as a polygon mesh")
         if line.strip().lower() in ("v", "f"):
-            raise ValueError(f"the file is truncated or damaged: a line holds only {line!r}")
-        raise ValueError(f"expected OBJ in plain text, not {line!r}")
-    return text
+            raise ValueError(f"the file is truncated or damaged: a line holds only {line[:40]!r}")
+        raise ValueError(f"expected OBJ in plain text, not {line[:40]!r}")
+    return words, np.flatnonzero(v), np.flatnonzero(f | fo)
 
 
-def _read_faces(lines: list[str], text: str, n: int) -> tuple[np.ndarray, np.ndarray]:
-    """Return the sizes and 0-based corners of the faces in a `text` that n vertices precede."""
-    sizes = np.fromiter(map(len, map(str.split, lines)), int)
+def _read_faces(
+    words: Words, lines: np.ndarray, vertex_lines: np.ndarray, n: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """Return the sizes and 0-based corners of the faces in a text that n vertices precede."""
+    sizes = words.counts.take(lines) - 1
     if sizes.min() < 3:
-        line = lines[sizes.argmin()][:60]
+        line = words.line(lines[sizes.argmin()], skip=1)[:60]
         raise ValueError(
             f"the file is truncated or damaged: the face {line!r} has fewer than three corners"
         )
     check_size(sizes.max(), "corners in one face")
-    written = all_numbers(re.sub(r"/(?<=\d/)\S*", "", " ".join(lines)), np.int64, "face corner")
+    written = words.read(lines, sizes, np.int64, "face", skip=1)
     if written.min() > 0:
         return sizes, written - 1
-    vertex_places, face_places = ([x.start() for x in p.finditer(text)] for p in (_VERTEX, _FACE))
-    so_far = np.repeat(n + np.searchsorted(vertex_places, face_places), sizes)
+    so_far = np.repeat(n + np.searchsorted(vertex_lines, lines), sizes)
     corners = np.where(written < 0, written + so_far, written - 1)
     if corners.min() < 0:
         raise _out_of_range(written[corners.argmin()], so_far[corners.argmin()])

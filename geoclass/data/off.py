@@ -10,8 +10,6 @@ Nearly every file gives each its own line, which is quick to read. The format do
 """
 
 from collections.abc import Iterator
-from contextlib import suppress
-from itertools import chain, islice
 
 import numpy as np
 
@@ -20,9 +18,8 @@ from geoclass.data.limits import check_size
 from geoclass.data.off_header import Header, in_space, read_header
 from geoclass.data.polygons import triangulate_mixed
 from geoclass.data.shape import Shape
-from geoclass.data.text import all_numbers, as_utf8, is_whole, read_numbers
-
-_BATCH = 20_000  # Lines.
+from geoclass.data.text import as_utf8
+from geoclass.data.words import Words, is_whole
 
 
 def parse_off(content: bytes) -> Shape:
@@ -35,9 +32,9 @@ def parse_off(content: bytes) -> Shape:
     header, body = read_header(content)
     n, m, e = header[2:]
     try:
-        shape = _read_by_line(header, _lines(body))
+        shape = _read_by_line(header, body)
     except ValueError:
-        n_lines = sum(1 for _ in _lines(read_header(content)[1]))
+        n_lines = sum(len(Words(text).counts) for text in read_header(content)[1])
         if n_lines in (n + m, n + m + e):  # Some programs list the edges after the faces.
             raise
         if (found := _read_freely(header, read_header(content)[1])) is None:
@@ -51,58 +48,45 @@ def parse_off(content: bytes) -> Shape:
     return shape
 
 
-def _lines(body: Iterator[str]) -> Iterator[str]:
-    return chain.from_iterable(filter(str.strip, text.split("\n")) for text in body)
-
-
-def _batches(lines: Iterator[str], count: int) -> Iterator[list[str]]:
-    for done in range(0, count, _BATCH):
-        size = min(_BATCH, count - done)
-        if len(batch := list(islice(lines, size))) < size:
-            raise ValueError("too few lines follow the header")
-        yield batch
-
-
-def _read_by_line(header: Header, lines: Iterator[str]) -> Shape:
-    batches = _batches(lines, header.n)
-    rows = np.concatenate([read_numbers(batch, header.d, float, "vertex") for batch in batches])
-    vertices = in_space(header, rows)
-    faces, total = [np.empty((0, 3), dtype=np.int64)], 0
-    for batch in _batches(lines, header.m):
-        faces.append(_read_faces(batch, vertices))
-        check_size(total := total + len(faces[-1]), "faces")
-    if sum(1 for _ in lines) not in (0, header.e):
-        raise ValueError("too many lines follow the header")
+def _read_by_line(header: Header, body: Iterator[str]) -> Shape:
+    n, m, e = header[2:]
+    rows, faces, seen, total = [], [np.empty((0, 3), dtype=np.int64)], 0, 0
+    for words in map(Words, body):
+        lines = np.arange(len(words.counts))
+        first_face, first_edge = max(n - seen, 0), max(n + m - seen, 0)
+        seen += len(lines)
+        if first_face:
+            rows.append(words.read(lines[:first_face], header.d, float, "vertex"))
+            if seen >= n:
+                vertices = in_space(header, np.concatenate(rows).reshape(n, -1))
+                rows.clear()
+        if len(lines := lines[first_face:first_edge]):
+            faces.append(_read_faces(words, lines, vertices))
+            check_size(total := total + len(faces[-1]), "faces")
+    if seen not in (n + m, n + m + e):
+        raise ValueError("too few or too many lines follow the header")
     return Shape(vertices, np.concatenate(faces))
 
 
-def _read_faces(lines: list[str], vertices: np.ndarray) -> np.ndarray:
+def _read_faces(words: Words, lines: np.ndarray, vertices: np.ndarray) -> np.ndarray:
     """Return the triangles of faces that have a line each."""
-    with suppress(ValueError):  # A face has under three corners, or is damaged. We see which below.
-        rows = read_numbers(lines, 4, np.int64, "face")
-        if (rows[:, 0] == 3).all():
-            return rows[:, 1:]
-    sizes = read_numbers(lines, 1, np.int64, "face")[:, 0]
-    if (is_wrong := (sizes < 1) | (sizes > np.fromiter(map(len, lines), int))).any():
-        i = is_wrong.argmax()
-        raise ValueError(f"the face {lines[i][:60]!r} cannot have {sizes[i]} corners")
-    check_size(sizes.max(), "corners in one face")
-    corners, starts = np.empty(sizes.sum(), dtype=np.int64), np.cumsum(sizes) - sizes
-    for k in np.unique(sizes):
-        group = np.flatnonzero(sizes == k)
-        rows = read_numbers([lines[i] for i in group], 1 + k, np.int64, "face")
-        corners[starts[group, None] + np.arange(k)] = rows[:, 1:]
-    return triangulate_mixed(vertices, sizes, corners)
+    sizes = words.read(lines, 1, np.int64, "face")
+    for i in np.flatnonzero((sizes < 1) | (sizes >= words.counts.take(lines))):
+        line = words.line(lines[i])
+        if not 1 <= sizes[i] <= len(line):
+            raise ValueError(f"the face {line[:60]!r} cannot have {sizes[i]} corners")
+    numbers = words.read(lines, 1 + sizes, np.int64, "face")
+    return triangulate_mixed(vertices, sizes, np.delete(numbers, np.cumsum(1 + sizes) - 1 - sizes))
 
 
 def _read_freely(header: Header, body: Iterator[str]) -> Shape | None:
     """Read vertices and faces that are broken over lines or share them. None if the counts fail."""
     pieces, lengths = [], []
-    for text in body:
-        pieces.append(all_numbers(text, float, "data"))
-        lengths.append(np.fromiter(map(len, map(str.split, text.split("\n"))), int))
+    for words in map(Words, body):
+        pieces.append(words.read_all())
+        lengths.append(words.counts)
     numbers, line_ends = np.concatenate(pieces), np.concatenate(lengths).cumsum()
-    longest = np.diff(line_ends, prepend=0).max()
+    longest = np.diff(line_ends, prepend=0).max(initial=0)
     width = header.d + 3 * ("N" in header.prefixes) + 2 * ("ST" in header.prefixes)
     for colour in (4, 3, 1) if "C" in header.prefixes else (0,):
         start = header.n * (width + colour)

@@ -17,7 +17,8 @@ from geoclass.data.cuts import check_last_number
 from geoclass.data.ply_header import Element, read_header
 from geoclass.data.polygons import triangulate_mixed
 from geoclass.data.shape import Shape
-from geoclass.data.text import all_numbers, as_utf8, blocks
+from geoclass.data.text import as_utf8, blocks
+from geoclass.data.words import Words
 
 _CORNERS = ("vertex_indices", "vertex_index")
 _WANTED = {"vertex": ("x", "y", "z"), "face": _CORNERS}
@@ -53,7 +54,7 @@ def _as_doubles(content: bytes, start: int) -> memoryview:
     """Turn the numbers of a text into binary."""
     doubles = bytearray()
     for text in blocks(content, start):
-        doubles += all_numbers(text, float, "data").data
+        doubles += Words(text).read_all().data
     return memoryview(doubles)
 
 

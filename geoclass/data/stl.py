@@ -1,11 +1,6 @@
-"""STL, as text or in binary, read by trimesh.
+"""STL, which lists each triangle's normal and three corners, as text or in binary."""
 
-Where trimesh would pass over a part that is cut off or that it cannot decode, we refuse the file.
-"""
-
-import io
 import re
-import warnings
 from contextlib import suppress
 
 import numpy as np
@@ -13,7 +8,9 @@ import numpy as np
 from geoclass.data.limits import check_size
 from geoclass.data.shape import Shape
 from geoclass.data.text import as_utf8, blocks
+from geoclass.data.words import Words
 
+_FACET = np.dtype([("normal", "<f4", 3), ("corners", "<f4", (3, 3)), ("colour", "<u2")])
 _FACET_END = re.compile(rb"endfacet", re.IGNORECASE)
 _PADDING = b"\0\x1a \t\r\n"
 
@@ -23,7 +20,7 @@ def parse_stl(content: bytes) -> Shape:
     m = int.from_bytes(content[80:84], "little")
     if len(content) >= 84 + 50 * m and not content[84 + 50 * m :].strip(_PADDING):
         _check_size(m)
-        corners = _read_corners(content[: 84 + 50 * m], m, is_text=False)
+        corners = np.frombuffer(content, _FACET, m, offset=84)["corners"].reshape(-1, 3)
     elif (
         re.match(rb"\s*solid", text := as_utf8(content), re.IGNORECASE) and b"\0" not in text[80:84]
     ):
@@ -45,11 +42,8 @@ def _read_text(content: bytes) -> np.ndarray:
     corners, total = [], 0
     for text in blocks(content, ends=_FACET_END):
         # All solids become one, without their names, which could hold the format's own words.
-        # The normals are hidden, since trimesh logs a traceback for one that it cannot read.
-        text = re.sub(r"solid.*", "", text.lower()).replace("normal", "-")
-        m = max(text.count("endfacet"), text.count("endloop"), text.count("outer"))
-        _check_size(total := total + m)
-        corners.append(_read_corners(f"solid\n{text}\nendsolid\n".encode(), m, is_text=True))
+        corners.append(_read_corners(re.sub(r"solid.*", "", text.lower())))
+        _check_size(total := total + len(corners[-1]) // 3)
     return np.concatenate(corners)
 
 
@@ -58,13 +52,15 @@ def _check_size(m: int) -> None:
     check_size(3 * m, "points")
 
 
-def _read_corners(content: bytes, m: int, is_text: bool) -> np.ndarray:
-    """Return the (3 m, 3) corners of m triangles."""
-    from trimesh.exchange import stl  # It is slow to import, and the other formats do without it.
-
-    load = stl.load_stl_ascii if is_text else stl.load_stl_binary
-    with suppress(ValueError), warnings.catch_warnings(action="ignore"):
-        corners = load(io.BytesIO(content)).get("vertices", np.empty((0, 3)))
-        if len(corners) == 3 * m:
-            return corners
+def _read_corners(text: str) -> np.ndarray:
+    """Return the (3 m, 3) corners of a text's m triangles."""
+    words = Words(text)
+    m = max(words.begin_with(word).sum() for word in (b"outer", b"endloop", b"endfacet"))
+    lines = np.flatnonzero(words.begin_with(b"vertex"))
+    if len(lines) != 3 * m or m == 0:  # The word may share a line, or touch its first number.
+        words = Words(text.replace("vertex", "\nvertex "))
+        lines = np.flatnonzero(words.begin_with(b"vertex"))
+    if len(lines) == 3 * m and (words.counts.take(lines) == 4).all():
+        with suppress(ValueError):
+            return words.read(lines, 3, float, "vertex", skip=1).reshape(-1, 3)
     raise ValueError("the file is damaged: a facet does not have three corners of three numbers")

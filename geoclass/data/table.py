@@ -1,12 +1,10 @@
 """Point tables: XYZ, CSV and TXT files, as programs, spreadsheets and people write them.
 
-NumPy reads the rows a block at a time. A block that it refuses is gone through line by line, which
+A compiled loop reads the rows that are like the first. Any other row is looked at here, which
 either gets past a harmless irregularity or names the line at fault.
 """
 
-import contextlib
 import math
-from typing import Any
 
 import numpy as np
 
@@ -16,7 +14,7 @@ from geoclass.data.shape import Shape
 from geoclass.data.table_cells import BLANK, GROUPED, NUMBER, filled, split, to_number, uncommented
 from geoclass.data.table_doubts import check_index, check_marks
 from geoclass.data.table_layout import Layout, find_layout
-from geoclass.data.text import as_utf8, raw_blocks
+from geoclass.data.text import as_utf8, plain_spaces, raw_blocks
 
 _BLOCK, _LONGEST_LINE = 1 << 20, 10_000  # In characters.
 _HEAD, _SAMPLE = 1000, 50  # Lines in which the rows must begin; rows looked at in each block.
@@ -35,16 +33,20 @@ def parse_table(content: bytes) -> Shape:
             check_size(n_lines, "points")
     layout, parts, sample, number = None, [], [], 1  # The number of a block's first line.
     for text in raw_blocks(content, _BLOCK):
-        lines = _lines_of(text, number)
+        lines = _Lines(text)
+        _check_lines(lines, number)
+        start = 0
         if layout is None:
-            layout = find_layout(lines[:_HEAD])
-            number, lines = number + layout.start, lines[layout.start :]
-        # Most tables have no comments, and no empty rows to take out.
-        block = None if any(sign in text for sign in "#/%") else _read_regular(lines, layout)
-        parts.append(_read_irregular(lines, number, layout) if block is None else block)
+            layout = find_layout(text.split("\n", _HEAD)[:_HEAD])
+            start = layout.start
+        if any(sign in text for sign in "#/%"):  # Most tables have no comments.
+            rows = _Lines("\n".join(map(uncommented, text.split("\n"))))
+        else:
+            rows = lines
+        parts.append(_read_rows(rows, start, number, layout))
         check_size(sum(map(len, parts)), "points")
-        some = map(uncommented, lines[:: len(lines) // _SAMPLE + 1])
-        sample += [split(row, layout.separator) for row in some if row]
+        some = range(start, len(lines), (len(lines) - start) // _SAMPLE + 1)
+        sample += [split(row, layout.separator) for i in some if (row := uncommented(lines[i]))]
         number += len(lines) - 1
     if layout is None:
         raise ValueError("it is empty, and has no points")
@@ -64,43 +66,46 @@ def parse_table(content: bytes) -> Shape:
     return Shape(points)
 
 
-def _lines_of(text: str, number: int) -> list[str]:
-    lines = text.split("\n")
-    if "\0" in text or max(map(len, lines)) > _LONGEST_LINE:
-        bad = next(i for i, line in enumerate(lines) if "\0" in line or len(line) > _LONGEST_LINE)
-        fault = "holds binary data" if "\0" in lines[bad] else "is too long for one point"
-        raise ValueError(f"line {number + bad} {fault}")
-    return lines
+class _Lines:
+    """A text's lines. Only those that are asked for become strings."""
+
+    def __init__(self, text: str) -> None:
+        self.content = plain_spaces(text).encode() + b"\n"
+        self.bytes = np.frombuffer(self.content, np.uint8)
+        self.ends = np.flatnonzero(self.bytes == ord("\n"))
+        self.starts = np.append(0, self.ends[:-1] + 1)
+
+    def __len__(self) -> int:
+        return len(self.ends)
+
+    def __getitem__(self, i: int) -> str:
+        return self.content[self.starts[i] : self.ends[i]].decode()
 
 
-def _read_regular(lines: list[str], layout: Layout) -> np.ndarray | None:
-    """Return the (n, 3) points of lines that are all empty or like the first row, or else None."""
-    rows = list(filter(None, lines))
-    if not any(map(str.strip, rows)):
-        return None
-    separator, width = layout.separator, len(layout.first)
-    # With a field for every column, NumPy refuses a row of any other length.
-    fields = [(str(i), "f8" if i in layout.columns else "U1") for i in range(width)]
-    if separator != "," and "," in (text := "\n".join(rows)):
-        rows = text.replace(",", ".").split("\n")
-    is_quoted = separator == "," and any("," in c and NUMBER.fullmatch(c) for c in layout.first)
-    converters: Any = dict.fromkeys(layout.columns, to_number) if is_quoted else None
-    with contextlib.suppress(ValueError):
-        delimiter = None if separator == " " else separator
-        table = np.loadtxt(rows, fields, None, delimiter, converters, quotechar='"', ndmin=1)
-        points = np.column_stack([table[str(i)] for i in layout.columns])
-        if len(points) == len(rows) and np.isfinite(points).all():
-            return points
-    return None
+def _check_lines(lines: _Lines, number: int) -> None:
+    is_doubtful = lines.ends - lines.starts > _LONGEST_LINE
+    if (zero := lines.content.find(b"\0")) >= 0:
+        is_doubtful[lines.ends.searchsorted(zero)] = True
+    for i in np.flatnonzero(is_doubtful):
+        if "\0" in lines[i] or len(lines[i]) > _LONGEST_LINE:
+            fault = "holds binary data" if "\0" in lines[i] else "is too long for one point"
+            raise ValueError(f"line {number + i} {fault}")
 
 
-def _read_irregular(lines: list[str], number: int, layout: Layout) -> np.ndarray:
-    """Return the (n, 3) points of any lines, the first of which has this `number`."""
-    lines = list(map(uncommented, lines))
-    if (points := _read_regular(lines, layout)) is not None:
-        return points
-    rows = [_read_row(line, n, layout) for n, line in enumerate(lines, number) if line]
-    return np.reshape(rows, (-1, 3))
+def _read_rows(lines: _Lines, start: int, number: int, layout: Layout) -> np.ndarray:
+    """Return the (n, 3) points of the lines from `start` on. Line 0 has this `number`."""
+    from geoclass.data.scanner import scan_rows  # Numba is slow to import.
+
+    axes = np.full(max(len(layout.first), max(layout.columns) + 1), -1)
+    axes[layout.columns] = 0, 1, 2
+    rows = start + np.flatnonzero((lines.ends > lines.starts)[start:])
+    points = scan_rows(lines.bytes, lines.starts.take(rows), ord(layout.separator), axes)
+    is_point = np.ones(len(rows), dtype=bool)
+    for i in np.unique(np.flatnonzero(np.isnan(points)) // 3):
+        if line := uncommented(lines[rows[i]]):
+            points[i] = _read_row(line, number + rows[i], layout)
+        is_point[i] = bool(line)
+    return points if is_point.all() else points[is_point]
 
 
 def _read_row(line: str, number: int, layout: Layout) -> list[float]:

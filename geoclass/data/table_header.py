@@ -24,7 +24,7 @@ def _axis(name: str) -> tuple[str, str]:
 
 def names_in(line: str, separator: str, row: list[str]) -> list[str]:
     """Return the names in a header, or none. Its separator need not be that of the rows."""
-    if not re.search("z|points", line, re.I):
+    if "z" not in line.lower() and "points" not in line.lower():
         return []
     line = re.sub(r"^ *[#/%]+ *", "", line)
     line = re.sub(r"^(?:columns|fields|format)\s*[:=]?\s+", "", line, flags=re.I)

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from itertools import islice
 from statistics import mode
 
 from geoclass.data import table_header as header
@@ -16,7 +17,8 @@ from geoclass.data.table_cells import (
 )
 
 _WORD_OR_DATE = re.compile(r"[^\W\de]|\d[-/:]\d|\d\.\d\d?\.\d", re.I)
-_MESH = re.compile(r"\A\s*(ply|C?N?OFF\b.*)$|^v [-\d]", re.M)
+_HAS_NUMBER = re.compile(r"\d|nan|inf", re.I)
+_MESH_HEADER, _OBJ_VERTEX = re.compile(r"\s*(ply|C?N?OFF\b.*)$", re.M), re.compile(r"\nv [-\d]")
 
 
 @dataclass(frozen=True)
@@ -39,9 +41,9 @@ def find_layout(lines: list[str]) -> Layout:
     [2, 3, 1]
     """
     texts = [uncommented(line) for line in lines]
-    if _MESH.search("\n".join(texts)):
+    if _MESH_HEADER.match(opening := "\n".join(["", *texts])) or _OBJ_VERTEX.search(opening):
         raise ValueError("it looks like an OFF, OBJ or PLY file: give it that suffix")
-    last = [text for text in texts if re.search(r"\d|nan|inf", text, re.I)][-12:]
+    last = list(islice(filter(_HAS_NUMBER.search, reversed(texts)), 12))[::-1]
     separator = find_separator(last)
     most = max((count_numbers(text, separator) for text in last), default=0)
     if most < 2:

@@ -73,6 +73,7 @@ def thin(points: ArrayLike, n_points: int) -> np.ndarray:
     for multiplier in (0x9E3779B97F4A7C15, 0xBF58476D1CE4E5B9, 0x94D049BB133111EB):
         tickets *= np.uint64(multiplier)  # Both steps can be undone, so no two cells ever tie.
         tickets ^= tickets >> np.uint64(31)
-    order = tickets.argsort()
-    is_first = np.append(True, np.diff(tickets[order]) != 0)
-    return cells[order[is_first][:n_points]] / _STEPS
+    ordered = np.sort(tickets)  # That is much quicker than sorting the points by their tickets.
+    winning = ordered[np.append(True, ordered[1:] != ordered[:-1])][:n_points]
+    winners = np.flatnonzero(tickets <= winning[-1])
+    return cells[winners[np.unique(tickets[winners], return_index=True)[1]]] / _STEPS

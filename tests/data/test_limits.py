@@ -14,6 +14,7 @@ from geoclass.data.read import PARSERS, read_shape
 
 @contextmanager
 def within(n_bytes):
+    PARSERS[".obj"](b"v 0 0 0\nf 1 1 1\n")  # Loading the compiled code is not counted.
     tracemalloc.start()
     try:
         yield
