@@ -25,11 +25,12 @@ def farthest_points(points: ArrayLike, m: int, start: int = 0) -> np.ndarray:
         raise ValueError(f"m must be a positive whole number, not {m!r}")
     if not isinstance(start, Integral) or not 0 <= start < len(S):
         raise ValueError(f"start must be a row from 0 to {len(S) - 1}, not {start!r}")
-    # Each step looks at every leaf's box, and into a few. About √n points in each is best.
-    X, order, boxes, nodes = kd_tree(S, 128 + int(3 * len(S) ** 0.5))
-    leaves = nodes[:, 2] == 0
     chosen = np.full(min(int(m), len(S)), int(start))
-    _farthest(X, order, boxes[leaves].T.copy(), nodes[leaves], chosen, rounding(X))
+    # Each step looks at every leaf's box, and into a few. That is quickest with about √n points in
+    # each, unless there are too few steps to repay so much sorting.
+    tree = kd_tree(S, leaf=200 + int(3 * len(S) ** 0.5) + 8 * len(S) // len(chosen))
+    boxes, leaves = tree.leaves()
+    _farthest(tree.X, tree.order, boxes.T.copy(), leaves, chosen, rounding(tree.boxes[0]))
     return chosen
 
 
@@ -53,10 +54,9 @@ def ball_groups(points: ArrayLike, centres: ArrayLike, radius: float, k: int) ->
         raise ValueError(f"k must be a positive whole number, not {k!r}")
     X, groups = S.T.copy(), np.empty((len(rows), k), dtype=np.int64)
     if len(rows):
-        _, order, boxes, nodes = kd_tree(S[rows], leaf=128)
-        reach, leaves = float(radius) + rounding(X), nodes[:, 2] == 0
-        for box, (start, stop, _) in zip(boxes[leaves], nodes[leaves].tolist(), strict=True):
-            few = order[start:stop]
+        tree, reach = kd_tree(S[rows], leaf=128), float(radius) + rounding(X)
+        for box, leaf in zip(*tree.leaves(), strict=True):
+            few = tree.order[leaf[0] : leaf[1]]
             groups[few] = _balls(X, rows[few].astype(np.int64), box, reach, int(k))
     return groups
 

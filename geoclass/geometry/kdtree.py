@@ -22,6 +22,11 @@ class Tree(NamedTuple):
     boxes: np.ndarray
     nodes: np.ndarray
 
+    def leaves(self) -> tuple[np.ndarray, np.ndarray]:
+        """Return the rows of `boxes` and of `nodes` that belong to leaves."""
+        [rows] = np.logical_not(self.nodes[:, 2]).nonzero()
+        return self.boxes.take(rows, axis=0), self.nodes.take(rows, axis=0)
+
 
 def kd_tree(points: np.ndarray, leaf: int) -> Tree:
     """Sort finite (n, d) points into boxes. One with more than `leaf` has its longest side halved.
