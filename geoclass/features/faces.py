@@ -15,6 +15,7 @@ from geoclass.data.areas import face_areas, has_area, surface
 from geoclass.data.sampling import normalize_shape, sample_surface
 from geoclass.data.shape import Shape
 from geoclass.geometry.panorama import LEVEL
+from geoclass.geometry.rays import ray_lengths
 
 RADII = (0.125, 0.25, 0.5, 1.0, 2.0)
 """The last ball holds the whole object."""
@@ -56,8 +57,8 @@ def face_features(mesh: Shape, faces: ArrayLike | None = None) -> np.ndarray:
     place = [height, np.abs(c[:, 0]), c[:, 1], np.linalg.norm(c, axis=1), np.abs(N[:, 0])]
     tables = np.empty((len(c), len(FEATURES), len(RADII)), dtype=np.float32)
     tables[:, :7] = np.column_stack([*place, N[:, 1:]])[:, :, None]
+    tables[:, 7:9] = np.sqrt(ray_lengths(c, N, corners))[:, :, None]
     for rows in gen_batches(len(c), 64):
-        tables[rows, 7:9] = np.sqrt(_ray_lengths(c[rows], N[rows], corners))[:, :, None]
         tables[rows, 9:] = _neighbourhoods(c[rows], N[rows], cloud)
     tables[~is_real[index]] = 0
     return tables
@@ -95,24 +96,6 @@ def _normals(corners: np.ndarray) -> np.ndarray:
     """Unit normals, and 0 for a face with no area."""
     N = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
     return N / np.linalg.norm(N, axis=1, keepdims=True).clip(1e-30)
-
-
-def _ray_lengths(c: np.ndarray, N: np.ndarray, corners: np.ndarray) -> np.ndarray:
-    """The distances from each c to the nearest face along −N and along N, or 2: (k, 2)."""
-    A, AB, AC = corners[:, 0], corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]
-    across, moment = np.cross(AB, AC), np.cross(c, N)
-    # Cramer's rule for c + tN = A + u AB + v AC, with each determinant as a product of matrices.
-    with np.errstate(divide="ignore", invalid="ignore"):
-        inverse = 1 / (N @ across.T)
-        t = ((A * across).sum(axis=1) - c @ across.T) * inverse
-        u = (N @ np.cross(AC, A).T - moment @ AC.T) * inverse
-        v = (N @ np.cross(AB, A).T - moment @ AB.T) * -inverse
-        ray, face = np.nonzero((u > -1e-7) & (v > -1e-7) & (u + v < 1 + 1e-7))
-    # A ray ignores a face that it runs along, its own face, and any other that lies against it.
-    crosses = np.abs(inverse[ray, face]) * np.linalg.norm(across[face], axis=1) < 1e6
-    t, lengths = t[ray, face] * crosses, np.full((len(c), 2), 2.0)
-    np.minimum.at(lengths, (ray, (t > 0).astype(int)), np.where(np.abs(t) > 1e-5, np.abs(t), 2))
-    return lengths
 
 
 def _neighbourhoods(c: np.ndarray, N: np.ndarray, cloud: np.ndarray) -> np.ndarray:
