@@ -1,62 +1,49 @@
-"""Keeping what numba compiles, and saying when it is at work. Importing this module sets that up.
+"""Keeping what Numba compiles fresh, and saying when it compiles. Importing this sets both up.
 
-By itself, numba recompiles a kernel when its own file changes, but not when that of a kernel which
-it calls does. And it refuses to run if it finds no folder to write in.
+Numba builds into a kernel the kernels that it calls, but looks for changes in its own file only.
+So the name under which one of ours is kept includes a checksum of all the files that went into it.
+Processes that run different versions of the code then never touch each other's files.
 """
 
-import atexit
-import shutil
 import sys
-import tempfile
-import warnings
 import zlib
 from functools import cache
-from pathlib import Path
 from typing import Any
 
-from numba.core import caching, config, event
+from numba.core import caching, event
+from tqdm import tqdm
 
 from geoclass.storage import imported_sources
 
-_USUAL = ("UserProvidedCacheLocator", "InTreeCacheLocator", "UserWideCacheLocator")
-_OTHERS = ("IPythonCacheLocator", "ZipCacheLocator")
+_LOCATORS = caching.CacheImpl._locator_classes  # Numba asks each in turn where to keep a kernel.
+_USUAL = tuple(_LOCATORS)
 
 
-class Locator(caching.InTreeCacheLocator):
-    """Tells numba where one of our kernels is kept, and whether it is still fresh."""
+class Locator:
+    """Keeps our kernels where Numba would, under a name that changes with their sources."""
 
-    def __init__(self, function: Any, file: str) -> None:
-        super().__init__(function, file)
-        usual = (getattr(caching, name).from_function(function, file) for name in _USUAL)
-        self.usual = next(filter(None, usual), None)
-        self.module, self.file = function.__module__, file
-
-    @classmethod
-    def from_function(cls, function: Any, file: str) -> Any:
-        return super().from_function(function, file) if _is_ours(function) else None
-
-    def get_cache_path(self) -> str:
-        if self.usual:
-            return self.usual.get_cache_path()
-        return str(Path(_temporary_folder(), self.get_suitable_cache_subpath(self.file)))
-
-    def get_source_stamp(self) -> Any:
-        own, others = super().get_source_stamp(), _kernels_behind(self.module)
-        return (own, others) if others else own
+    @staticmethod
+    def from_function(function: Any, file: str) -> Any:
+        if not _is_ours(function):
+            return None
+        for usual in _USUAL:
+            if locator := usual.from_function(function, file):
+                name = f"{locator.get_disambiguator()}-{_checksum(function.__module__):08x}"
+                locator.get_disambiguator = lambda name=name: name
+                return locator
+        raise OSError("set NUMBA_CACHE_DIR to a folder that you can write in, for compiled code")
 
 
 class Notice(event.Listener):
     """A line that stands in a terminal or a notebook for as long as a kernel is being compiled."""
 
     def __init__(self) -> None:
-        self.lines: dict[Any, Any] = {}
+        self.lines: dict[Any, tqdm] = {}
 
     def on_start(self, started: Any) -> None:
         kernel = started.data["dispatcher"]
         is_watched = "ipykernel" in sys.modules or (sys.stderr and sys.stderr.isatty())
         if is_watched and not self.lines and _is_ours(kernel.py_func):
-            from tqdm import tqdm
-
             text = f"compiling {kernel.__name__}, on its first use only"
             self.lines[kernel] = tqdm(bar_format=text, leave=False, position=0)
 
@@ -70,22 +57,10 @@ def _is_ours(function: Any) -> bool:
 
 
 @cache
-def _kernels_behind(module: str) -> list[int]:
-    """Return a checksum of each other file with kernels that a module imports, however remotely."""
-    return [zlib.crc32(text) for text in imported_sources(module) if b"njit(" in text]
+def _checksum(module: str) -> int:
+    """Sum up the files with kernels among a module and all that it imports, however remotely."""
+    return zlib.crc32(b"".join(text for text in imported_sources(module) if b"njit" in text))
 
 
-@cache
-def _temporary_folder() -> str:
-    warnings.warn(
-        "compiled code cannot be kept, so every run will compile it again: "
-        "set NUMBA_CACHE_DIR to a folder that you can write in",
-        stacklevel=1,
-    )
-    atexit.register(shutil.rmtree, folder := tempfile.mkdtemp(), ignore_errors=True)
-    return folder
-
-
+_LOCATORS.insert(0, Locator)
 event.register("numba:compile", Notice())
-if not vars(config).get("CACHE_LOCATOR_CLASSES"):  # The reader's own choice stands.
-    vars(config)["CACHE_LOCATOR_CLASSES"] = ",".join([f"{__name__}.Locator", *_USUAL, *_OTHERS])

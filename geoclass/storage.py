@@ -51,8 +51,8 @@ def content_key(data: object, maker: Any, parts: tuple[str, ...]) -> str:
 
 
 def imported_sources(module: str) -> list[bytes]:
-    """Return the code of all that one of our modules imports from the package, however remotely."""
-    return [_SOURCES[name] for name in _with_imports(_paths(module))[1:]]
+    """Return the code of one of our modules, and of those that it imports, however remotely."""
+    return [_SOURCES[name] for name in _with_imports(_paths(module))]
 
 
 def _with_imports(starts: tuple[str, ...]) -> list[str]:

@@ -1,4 +1,4 @@
-"""Compiled loops are kept between runs, never go stale, and need no folder of their own."""
+"""Compiled loops are kept between runs, never go stale, and say when they are compiled."""
 
 import ast
 import io
@@ -66,8 +66,7 @@ def answer(tmp_path):
     code = "from geoclass.geometry.outer import g; print(g(), len(g.stats.cache_hits))"
 
     def run(value):
-        if value:
-            (copy / "geometry/inner.py").write_text(kernel("f", value))
+        (copy / "geometry/inner.py").write_text(kernel("f", value))
         command = [sys.executable, "-B", "-c", code]
         return subprocess.run(command, cwd=tmp_path, env=env, capture_output=True, text=True)
 
@@ -75,14 +74,13 @@ def answer(tmp_path):
 
 
 def test_a_kernel_is_kept_until_one_that_it_calls_changes(answer):
-    assert [answer(value).stdout for value in (1, None, 22)] == ["1 0\n", "1 1\n", "22 0\n"]
+    assert [answer(value).stdout for value in (1, 22, 1)] == ["1 0\n", "22 0\n", "1 1\n"]
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="its user's cache is not under HOME")
-def test_kernels_run_where_nothing_can_be_kept(answer, tmp_path):
+def test_the_error_says_what_to_do_where_nothing_can_be_kept(answer, tmp_path):
     (tmp_path / "geoclass/geometry/__pycache__").touch()
-    done = answer(1)
-    assert done.stdout == "1 0\n" and done.stderr.count("UserWarning: compiled code cannot") == 1
+    assert "OSError: set NUMBA_CACHE_DIR to a folder" in answer(1).stderr
 
 
 @pytest.mark.skipif("TQDM_DISABLE" in os.environ, reason="progress is turned off")
