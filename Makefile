@@ -1,4 +1,5 @@
-PYTHON ?= python3
+VERSION := $(shell cat .python-version)
+PYTHON ?= python$(VERSION)
 BIN := .venv/bin
 READY := .venv/.installed
 
@@ -6,7 +7,7 @@ READY := .venv/.installed
 IN_VENV := PATH="$(CURDIR)/$(BIN):$$PATH" JUPYTER_PREFER_ENV_PATH=1
 QUIET := $(IN_VENV) TQDM_DISABLE=1
 
-.PHONY: book test test-oldest test-newest test-wheel lab student notebooks pins
+.PHONY: book test test-newest test-wheel lab student notebooks pins
 
 book: $(READY)
 	$(QUIET) $(BIN)/jupyter-book build . --all -nW --keep-going
@@ -20,17 +21,15 @@ test: $(READY)
 	GEOCLASS_DATA=furniture $(MAKE) book
 	$(IN_VENV) $(BIN)/pytest tests/browser
 
-# pytest on the oldest or the newest versions that pyproject.toml admits. Needs uv.
-test-oldest: VERSIONS := --python 3.11 --resolution lowest-direct
-test-newest: VERSIONS := --python 3.14
-test-oldest test-newest:
-	uv run $(VERSIONS) --isolated --no-project --with-editable '.[book,test]' python -m pytest
+# pytest on the newest versions that pyproject.toml admits. Needs uv.
+test-newest:
+	uv run --python $(VERSION) --isolated --no-project --with-editable '.[book,test]' python -m pytest
 
 # The command, installed alone from a wheel built from the sdist, in another folder. Needs uv.
 test-wheel:
 	uv build --clear --out-dir _build/dist
 	folder=$$(mktemp -d) && trap 'rm -rf "$$folder"' EXIT && cd "$$folder" && \
-	uv venv --python '>=3.11,<3.15' && uv pip install --python .venv "$(CURDIR)"/_build/dist/*.whl && \
+	uv venv --python $(VERSION) && uv pip install --python .venv "$(CURDIR)"/_build/dist/*.whl && \
 	.venv/bin/python -c 'import trimesh; trimesh.creation.box().export("box.obj")' && \
 	.venv/bin/geoclass classify box.obj && \
 	GEOCLASS_CACHE=cache .venv/bin/geoclass reproduce --data furniture
@@ -48,13 +47,15 @@ notebooks: $(READY)
 	GEOCLASS_DATA=furniture $(QUIET) $(BIN)/jupyter nbconvert --execute --inplace \
 		--ExecutePreprocessor.record_timing=False notebooks/$(ONLY)*.ipynb
 
-# Add what pyproject.toml newly needs to the pins. Needs uv.
+# Pin the newest versions that pyproject.toml admits. Needs uv.
 pins:
-	echo torch==2.13.0 | uv pip compile pyproject.toml --all-extras --constraints - --universal \
-		--python-version 3.11 --no-annotate --custom-compile-command "make pins" -q -o pins.txt
+	uv pip compile pyproject.toml --all-extras --universal --upgrade \
+		--python-version $(VERSION) --no-annotate --custom-compile-command "make pins" -q -o pins.txt
 
-$(READY): pyproject.toml pins.txt
-	@$(PYTHON) -c 'import sys; sys.exit(0 if (3, 11) <= sys.version_info < (3, 15) else "geoclass needs Python 3.11 to 3.14: try make PYTHON=python3.14")'
-	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+$(READY): pyproject.toml pins.txt .python-version
+	@test -x $(BIN)/pip || $(PYTHON) -m venv .venv || \
+		{ echo "Install Python $(VERSION), or name it: make PYTHON=/path/to/python"; exit 1; }
+	@$(BIN)/python --version | grep -qF " $(VERSION)." || \
+		{ echo "geoclass needs Python $(VERSION), and .venv has another: delete .venv, and run make again"; exit 1; }
 	$(BIN)/python -m pip install --constraint pins.txt --editable '.[book,test]'
 	touch $@

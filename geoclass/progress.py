@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Generator, Iterable, Sequence
 from concurrent.futures import BrokenExecutor
-from typing import Any, TypeVar
+from typing import Any
 
 from joblib import Parallel, delayed, parallel_config
 from joblib.parallel import LokyBackend, MultiprocessingBackend, get_active_backend
@@ -11,11 +11,8 @@ from tqdm import tqdm
 
 from geoclass.workers import Task, last_edit, one_thread, serve
 
-T = TypeVar("T")
-U = TypeVar("U")
 
-
-def progress(steps: Iterable[T], description: str, total: int | None = None) -> tqdm:
+def progress[T](steps: Iterable[T], description: str, total: int | None = None) -> tqdm:
     """Iterate with a bar that appears only when the work takes more than two seconds."""
     return tqdm(steps, description, total, leave=False, delay=2, mininterval=0.5)
 
@@ -30,12 +27,14 @@ def on_workers(n_jobs: int | None = None) -> parallel_config:
     return parallel_config(n_jobs=n_workers(n_jobs))
 
 
-def parallel_map(function: Callable[[T], U], inputs: Sequence[T], description: str) -> list[U]:
+def parallel_map[T, U](
+    function: Callable[[T], U], inputs: Sequence[T], description: str
+) -> list[U]:
     """Return ``[function(x) for x in inputs]``, on the workers of `joblib.parallel_config`."""
     return list(parallel_results(function, inputs, description))
 
 
-def parallel_results(
+def parallel_results[T, U](
     function: Callable[[T], U], inputs: Sequence[T], description: str
 ) -> Generator[U, None, None]:
     """Yield the results of `parallel_map` as they come, in order."""

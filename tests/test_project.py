@@ -52,15 +52,11 @@ def test_the_pins_satisfy_pyproject():
     assert [r for r in REQUIRED if PINS[r.name] not in r.specifier] == []
 
 
-def test_the_conda_environment_matches_pyproject():
-    *conda, pip = yaml.safe_load((ROOT / "environment.yml").read_bytes())["dependencies"]
-    renamed = {"pytorch": "torch", "matplotlib-base": "matplotlib", "dask-core": "dask"}
-    listed = [Requirement(text) for text in conda + pip["pip"] if not text.startswith("-")]
-    found = {renamed.get(r.name, r.name): r.specifier for r in listed}
-    assert found.pop("distributed") == found["dask"]
-    assert found.pop("python") == PROJECT["requires-python"]
-    del found["pip"]
-    assert found == {r.name: r.specifier for r in REQUIRED}
+def test_every_route_installs_one_python_and_the_pins():
+    version = (ROOT / ".python-version").read_text("utf-8").strip()
+    python, _, pip = yaml.safe_load((ROOT / "environment.yml").read_bytes())["dependencies"]
+    assert (python, PROJECT["requires-python"]) == (f"python={version}", f">={version}")
+    assert pip["pip"] == ["--constraint pins.txt", f"--editable .[{','.join(EXTRAS)}]"]
 
 
 def test_the_package_imports_just_what_it_declares():

@@ -13,6 +13,7 @@ ROOT = Path(__file__).parents[2]
 
 # What the notebooks need in order to run, and the pages that they link to.
 NEEDED = [
+    ".python-version",
     "Makefile",
     "environment.yml",
     "pins.txt",
@@ -28,7 +29,7 @@ MENTORS_ONLY = {"teaching.md", "meetings.md"}
 README = """\
 # Classifying 3D Objects with Geometry and Deep Learning
 
-This is the student copy: the book's notebooks, without solutions. With Python 3.11 to 3.14, run
+This is the student copy: the book's notebooks, without solutions. With Python 3.14, run
 `make lab` here, and choose *Run All Cells* from JupyterLab's *Run* menu. For conda and Windows, see
 [Installing](book/install.md).
 """

@@ -1,7 +1,7 @@
 """The eight ways in which a file may hold an upright object: two axes up, four facings each."""
 
 from dataclasses import replace
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,8 +11,6 @@ UPS = ("z", "y")
 
 _QUARTER_TURN = np.array([[0, -1, 0], [1, 0, 0], [0, 0, 1]])  # About z: x goes to y.
 _STAND = {"z": np.eye(3, dtype=int), "y": np.array([[1, 0, 0], [0, 0, -1], [0, 1, 0]])}
-
-Subject = TypeVar("Subject", np.ndarray, Shape)
 
 
 class Pose(NamedTuple):
@@ -34,7 +32,7 @@ class Pose(NamedTuple):
 POSES = tuple(Pose(up, degrees) for up in UPS for degrees in (0, 90, 180, 270))
 
 
-def rotate(subject: Subject, R: np.ndarray) -> Subject:
+def rotate[Subject: (np.ndarray, Shape)](subject: Subject, R: np.ndarray) -> Subject:
     """Apply a (3, 3) rotation to an (n, 3) cloud or to a shape."""
     if isinstance(subject, Shape):
         return replace(subject, vertices=subject.vertices @ R.T)

@@ -6,7 +6,7 @@ signs, or that spans `limits`.
 """
 
 from html import escape
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 import plotly.graph_objects as go
@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike
 
 from geoclass.plots.style import COLORS, DIVERGING
 
-Trace: TypeAlias = go.Scatter | go.Scatter3d | go.Mesh3d
+type Trace = go.Scatter | go.Scatter3d | go.Mesh3d
 Limits = tuple[float, float]
 
 _COLORS = COLORS | {"grey": "#b8b8b8"}
