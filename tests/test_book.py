@@ -63,7 +63,7 @@ def test_every_record_has_the_settings_of_todays_method(path):
     assert (record["protocol"], record["method"]) == (path.parent.name, path.stem)
     today = plain_settings(METHODS[record["method"]])
     unstated = {"weight_decay": 0.0, "balanced": False} if record["curve"] else {}
-    unstated |= {"mixed_precision": False} if "mixed_precision" in today else {}
+    unstated |= dict.fromkeys({"mixed_precision", "cuda_graphs"} & set(today), False)
     assert unstated | record["settings"] == json.loads(json.dumps(today))
     assert len(record["curve"]) == today.get("epochs", 0)
     assert re.fullmatch("[0-9a-f]{40}", record["commit"])

@@ -105,6 +105,7 @@ class NetworkClassifier(BaseNetworkClassifier):
     stretch: float = 0.0
     shift: float = 0.0
     mixed_precision: bool = Recipe.mixed_precision
+    cuda_graphs: bool = Recipe.cuda_graphs
 
     def build(self, n_classes: int, X: Sequence[np.ndarray]) -> nn.Module:
         return self.network(n_classes)

@@ -32,7 +32,8 @@ class Recipe:
     Each step shrinks the weights by the fraction `weight_decay` × rate. With `balanced`, the loss
     adds the logarithm of each class's share to its logit, so that the network itself learns to
     judge as if all classes were equally common. With `mixed_precision`, the network's products
-    are in bfloat16, while its weights and the loss stay in float32.
+    are in bfloat16, while its weights and the loss stay in float32. With `cuda_graphs`, a GPU
+    replays the step of a network that allows it; see `geoclass.models.replay`.
     """
 
     epochs: int = 30
@@ -44,6 +45,7 @@ class Recipe:
     weight_decay: float = 0.0
     balanced: bool = False
     mixed_precision: bool = False
+    cuda_graphs: bool = False
 
     def rate(self, fraction: float) -> float:
         """Return the learning rate once this fraction of the training is done."""
@@ -68,7 +70,7 @@ class Step:
         )
         self.totals = torch.zeros(2, device=self.device)
         self.counts = torch.as_tensor(np.bincount(labels), device=self.device).clamp(min=1)
-        self.replay = Replay(self.device) if is_replayable(network) else None
+        self.replay = Replay(self.device) if recipe.cuda_graphs and is_replayable(network) else None
 
     def __call__(self, rate: float, *batch: Tensor) -> None:
         if self.replay:

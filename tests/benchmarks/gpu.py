@@ -45,9 +45,11 @@ def benchmark(n_points, rounds=7, n_batches=40):
     labels = torch.randint(10, (n_batches, 32), device=CUDA)
     sizes = torch.full((32,), n_points, device=CUDA)
     network, peer = (network.cuda() for network in twins())
-    ours = Step(network, Recipe(), np.arange(10))
+    ours = Step(copy.deepcopy(network), Recipe(), np.arange(10))
+    replayed = Step(network, Recipe(cuda_graphs=True), np.arange(10))
     steps = {
         "geoclass": lambda x, y: ours(1e-3, y, x, sizes),
+        "geoclass with graphs": lambda x, y: replayed(1e-3, y, x, sizes),
         "eager": usual_step(copy.deepcopy(peer)),
         "compiled": usual_step(copy.deepcopy(peer), mode="default"),
         "compiled with graphs": usual_step(peer, mode="reduce-overhead"),
@@ -55,7 +57,7 @@ def benchmark(n_points, rounds=7, n_batches=40):
     times = {name: [] for name in steps}
     for _ in range(1 + rounds):
         for name, step in steps.items():
-            with running_on(CUDA if name == "geoclass" else torch.device("cpu")):
+            with running_on(CUDA if "geoclass" in name else torch.device("cpu")):
                 start = time.perf_counter()
                 for batch in zip(points, labels, strict=True):
                     step(*batch)
@@ -72,9 +74,8 @@ def main(dataset, out):
     write_json(record, Path(out, "benchmark.json"))
     print(record, flush=True)
     networks = [method for method in THESIS_TABLE if "device" in METHODS[method].settings]
-    for method, run in reproduce(
-        dataset, "thesis", "full", networks, device="cuda", out=out
-    ).items():
+    records = reproduce(dataset, "thesis", "full", networks, device="cuda", out=out)
+    for method, run in records.items():
         print(f"{method}: macro F1 {run['scores']['macro_f1']:.3f}, {run['seconds']['fit']:.0f} s")
 
 

@@ -110,6 +110,7 @@ def test_a_full_gpu_ends_in_one_line():
 @pytest.mark.parametrize("network", [PointNet, PosterNet, SmallPointNet])
 def test_replayed_steps_end_with_the_weights_of_plain_ones(network, monkeypatch):
     model = NetworkClassifier(network, epochs=3, batch_size=8, stretch=0.2, weight_decay=0.1)
+    model.set_params(cuda_graphs=True)
     state = torch.cuda.get_rng_state()
     replayed = clone(model).fit(*blobs(41))  # The last batch has a shape of its own.
     assert is_replayable(replayed.network_) and torch.equal(state, torch.cuda.get_rng_state())
@@ -134,7 +135,8 @@ def test_a_subclass_is_not_replayed():
             self.calls += 1
             return super().forward(*inputs)
 
-    assert NetworkClassifier(Counting, epochs=3, batch_size=4).fit(*blobs(8)).network_.calls == 6
+    model = NetworkClassifier(Counting, epochs=3, batch_size=4, cuda_graphs=True)
+    assert model.fit(*blobs(8)).network_.calls == 6
 
 
 @needs_cuda
