@@ -61,7 +61,7 @@ class FeatureMatrixNeighbors(ClassifierMixin, BaseEstimator):
         distances, indices = [], []
         for rows in gen_batches(len(F), 256):
             D = feature_distances(F[rows], self.matrices_, self.weights)
-            indices.append(D.argsort(axis=1, kind="stable")[:, : self.n_neighbors].copy())
+            indices.append(_smallest(D, self.n_neighbors))
             distances.append(np.take_along_axis(D, indices[-1], axis=1))
         return np.concatenate(distances), np.concatenate(indices)
 
@@ -81,3 +81,11 @@ class FeatureMatrixNeighbors(ClassifierMixin, BaseEstimator):
                 "give one weight for N, one for S and one for each derivative"
             )
         return X.reshape(len(X), -1, columns)
+
+
+def _smallest(D: np.ndarray, k: int) -> np.ndarray:
+    """The first k columns of each row's stable sort, found by sorting only those that could be."""
+    kth = np.partition(D, k - 1, axis=1)[:, k - 1, None]
+    rows, columns = np.nonzero(~np.greater(D, kth))
+    ranked = columns[np.lexsort((D[rows, columns], rows))]
+    return ranked[np.searchsorted(rows, np.arange(len(D)))[:, None] + np.arange(k)]

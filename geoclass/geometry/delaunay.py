@@ -4,16 +4,13 @@ from typing import NamedTuple
 
 import numpy as np
 from numba import njit
-from scipy.spatial import Delaunay
 
+from geoclass.geometry.insertion import delaunay_cells
 from geoclass.geometry.ties import close_gaps, merge_repeats
 
 #: Lengths below this fraction of a cloud's size (the longest side of its bounding box) are taken
 #: for rounding errors. It is well above the rounding of float32 coordinates.
 TOLERANCE = 1e-6
-
-# Qhull's defaults, less two steps that only serve to report on the result (no Qc, and Q5).
-_QHULL_OPTIONS = "Qbb Qz Q12 Q5"
 
 # The two perturbations of `_break_ties`: a shear in no special position, and a far smaller jitter.
 _SHEAR = 1e-7 * np.sqrt(np.array([[0, 2, 3], [0, 5, 7], [0, 0, 0.1]]))
@@ -55,22 +52,13 @@ def triangulate(points: np.ndarray) -> Triangulation:
     if r <= 1 or m == r + 1:  # A chain of segments, sorted by the sweep, or a single simplex.
         cells = np.arange(m - r, dtype=np.int32)[:, None] + np.arange(r + 1, dtype=np.int32)
     else:
-        cells = _qhull(nudged[:, :r])
+        cells = delaunay_cells(nudged, r)
     return Triangulation(vertices, nudged, cells, indices, size)
-
-
-def _qhull(vertices: np.ndarray) -> np.ndarray:
-    m = len(vertices)
-    cells = Delaunay(vertices, qhull_options=_QHULL_OPTIONS).simplices
-    uses = np.bincount(cells.ravel(), minlength=m)
-    if len(uses) > m or not uses.all():
-        raise ValueError("the points are too nearly degenerate for Qhull to triangulate them all")
-    return cells
 
 
 @njit(cache=True)
 def _fit_unit_box(points: np.ndarray) -> tuple[np.ndarray, float]:
-    """Centre and scale the points, as Qhull's precision needs, and give each three coordinates."""
+    """Centre the points, scale them to size 1, and give each three coordinates."""
     n, d = points.shape
     centre, size = np.zeros(d), 0.0
     for j in range(d if n else 0):
@@ -95,12 +83,12 @@ def _dot(u: np.ndarray, v: np.ndarray) -> float:
 def _break_ties(vertices: np.ndarray, r: int, gaps: np.ndarray) -> np.ndarray:
     """Move the vertices imperceptibly into the general position that Chapter 8 assumes.
 
-    On exact ties Qhull is slow, may fail, and makes cells whose circumradius is 0/0. The jitter
+    Exact ties are slow to decide, and can make flat cells, whose circumradius is 0/0. The jitter
     breaks every tie. The shear gets there first for the corners of a rectangle, and takes them
     off their circle without lifting one out of their plane, so they seldom become a flat cell.
 
-    What Qhull sees of a jitter is its product with the gap between the points. In space that
-    is too little in a tight cluster, whose vertices therefore get more.
+    A jitter counts in a sphere by its product with the gap between the points. In space that is
+    too little in a tight cluster, whose vertices therefore get more.
     """
     nudged = np.zeros((len(vertices), 3))
     state, modulus = 1, 2**31 - 1
