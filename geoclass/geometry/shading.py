@@ -2,11 +2,13 @@
 
 from dataclasses import dataclass
 
+import numba
 import numpy as np
 from numpy.typing import ArrayLike
 
 from geoclass.data.shape import Shape
-from geoclass.geometry.views import AZIMUTH, ELEVATION, camera, check_mesh, depth_buffer
+from geoclass.geometry.raster import rasterize
+from geoclass.geometry.views import AZIMUTH, ELEVATION, camera, check_mesh
 
 LAMP = (0.0, 1.0, 2.5)
 """Where the lamp hangs, in the camera's frame: above the line of sight, so that it favours
@@ -72,30 +74,11 @@ def shaded_picture(
         raise ValueError(f"the eye must be outside the unit ball, not at distance {distance}")
     if np.shape(lamp) != (3,) or not 1 < np.linalg.norm(lamp) < np.inf:
         raise ValueError(f"the lamp must be a point outside the unit ball, not {lamp!r}")
-    size, samples = int(size), int(samples)
-    rays, eye = size * samples, np.array([0, 0, distance])
-    f, middle = np.sqrt(distance**2 - 1) * rays / 2, (rays - 1) / 2  # Both are in pixels.
-
-    # Across a flat face it is 1 / depth, not depth, that is an affine function of the pixel.
-    points = shape.vertices @ camera(azimuth, elevation).T
-    scale = f / (distance - points[:, 2])
-    x, y = points[:, 0] * scale + middle, points[:, 1] * scale + middle
-    projected = np.column_stack([x, y, distance * scale])
-    nearest, nearness = depth_buffer(projected.take(shape.faces, axis=0), rays)
-
-    # For each ray that hits, find the point that it sees and the normal there.
-    hit = nearest >= 0
-    rows, columns = np.nonzero(hit)
-    to_eye = np.array([middle - columns, middle - rows, np.full(len(rows), f)]).T
-    seen = eye - to_eye * (distance / nearness[hit])[:, None]
-    faces = np.flatnonzero(np.bincount(nearest[hit]))  # Only the faces in view need a normal.
-    A, B, C = points.take(shape.faces[faces].T, axis=0)
-    normals = np.empty((len(shape.faces), 3))
-    normals[faces] = _unit(np.cross(B - A, C - A))
+    rays, points = int(size) * int(samples), shape.vertices @ camera(azimuth, elevation).T.copy()
+    hit, N, L, V = _look(points, shape.faces, rays, float(distance), np.array(lamp, dtype=float))
     picture = np.zeros((rays, rays))
-    N = normals.take(nearest[hit], axis=0)
-    picture[hit] = material.shade(N, _unit(np.asarray(lamp) - seen), _unit(to_eye))
-    return block_means(picture[::-1], samples)
+    picture[hit] = material.shade(N.T, L.T, V.T)
+    return block_means(picture[::-1], int(samples))
 
 
 def block_means(picture: np.ndarray, side: int) -> np.ndarray:
@@ -112,5 +95,42 @@ def _dot(u: ArrayLike, v: ArrayLike) -> np.ndarray:
     return u[..., 0] * v[..., 0] + u[..., 1] * v[..., 1] + u[..., 2] * v[..., 2]
 
 
-def _unit(v: np.ndarray) -> np.ndarray:
-    return v / np.sqrt(_dot(v, v) + 1e-300)[..., None]
+@numba.njit(cache=True, error_model="numpy")
+def _look(
+    P: np.ndarray, faces: np.ndarray, rays: int, distance: float, lamp: np.ndarray
+) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+    """Return which of the (rays, rays) rays hit, and N, L and V, each (3, k), at the k hits.
+
+    P holds the (n, 3) vertices in the camera's frame.
+    """
+    f, middle = np.sqrt(distance**2 - 1) * rays / 2, (rays - 1) / 2  # Both are in pixels.
+    projected = np.empty_like(P)
+    for i in range(len(P)):
+        # Across a flat face it is 1 / depth, not depth, that is an affine function of the pixel.
+        scale = f / (distance - P[i, 2])
+        x, y = P[i, 0] * scale + middle, P[i, 1] * scale + middle
+        projected[i] = x, y, distance * scale
+    nearest, nearness = rasterize(projected, faces, rays, rays)
+
+    hit = nearest >= 0
+    rows, columns = np.nonzero(hit)
+    N, L, V = np.empty((3, len(rows))), np.empty((3, len(rows))), np.empty((3, len(rows)))
+    for n in range(len(rows)):
+        row, column = rows[n], columns[n]
+        face = nearest[row, column]
+        i, j, k = faces[face, 0], faces[face, 1], faces[face, 2]
+        a, b, c = P[j, 0] - P[i, 0], P[j, 1] - P[i, 1], P[j, 2] - P[i, 2]
+        x, y, z = P[k, 0] - P[i, 0], P[k, 1] - P[i, 1], P[k, 2] - P[i, 2]
+        N[0, n], N[1, n], N[2, n] = _unit(b * z - c * y, c * x - a * z, a * y - b * x)
+        # The point that the ray sees is the eye, less t times the vector from its pixel to the eye.
+        x, y, t = middle - column, middle - row, distance / nearness[row, column]
+        V[0, n], V[1, n], V[2, n] = _unit(x, y, f)
+        x, y, z = -x * t, -y * t, distance - f * t
+        L[0, n], L[1, n], L[2, n] = _unit(lamp[0] - x, lamp[1] - y, lamp[2] - z)
+    return hit, N, L, V
+
+
+@numba.njit(cache=True, error_model="numpy")
+def _unit(x: float, y: float, z: float) -> tuple[float, float, float]:
+    length = np.sqrt(x * x + y * y + z * z + 1e-300)
+    return x / length, y / length, z / length

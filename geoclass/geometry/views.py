@@ -1,6 +1,5 @@
-"""What a camera sees of a mesh: the depth buffer, and depth pictures (Chapters 1 and 15)."""
+"""What a camera sees of a mesh: depth pictures, and the points in them (Chapters 1 and 15)."""
 
-import numba
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.spatial.distance import cdist
@@ -8,11 +7,10 @@ from scipy.spatial.distance import cdist
 from geoclass.data.areas import surface
 from geoclass.data.points import as_points
 from geoclass.data.shape import Shape
+from geoclass.geometry.raster import rasterize
 
 AZIMUTH, ELEVATION = -58.0, 22.0
 """The book's usual view of an object that faces −y: from the front right and a little above."""
-
-_SLACK = 1e-4  # In pixels: enough that rounding never keeps a pixel from being tested.
 
 
 def camera(azimuth: float = AZIMUTH, elevation: float = ELEVATION) -> np.ndarray:
@@ -47,7 +45,7 @@ def depth_picture(
     """
     shape = check_mesh(shape, size=size)
     in_pixels = (shape.vertices @ camera(azimuth, elevation).T + 1) * size / 2 - (0.5, 0.5, 0)
-    _, nearness = depth_buffer(in_pixels[shape.faces], int(size))
+    _, nearness = rasterize(in_pixels, shape.faces, int(size), int(size))
     return (nearness[::-1] / size).clip(0, 1)
 
 
@@ -103,62 +101,10 @@ def _leaves_ball(shape: Shape) -> bool:
     return np.einsum("ij,ij->i", shape.vertices, shape.vertices).max() > (1 + 1e-6) ** 2
 
 
-@numba.njit(cache=True)
 def depth_buffer(
     corners: np.ndarray, size: int, width: int | None = None
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Find, at each pixel [y, x], which of the (m, 3, 3) triangles has the greatest z, and that z.
-
-    Corners are in pixels, whose centres are at whole numbers. Both results are (size, size), or
-    (size, width), with −1 and −∞ where there is no triangle. Sorting whole triangles instead, as
-    matplotlib does, goes wrong where long ones meet or cross. Where two are equally near, as on
-    the edge between them, the one that faces the camera more squarely wins, whichever came first.
-    """
-    columns = size if width is None else width
-    nearest = np.full((size, columns), -1)
-    nearness = np.full((size, columns), -np.inf)
-    tilts = np.empty(len(corners))
-    for face in range(len(corners)):
-        x0, x1, x2 = corners[face, 0, 0], corners[face, 1, 0], corners[face, 2, 0]
-        y0, y1, y2 = corners[face, 0, 1], corners[face, 1, 1], corners[face, 2, 1]
-        z0, z1, z2 = corners[face, 0, 2], corners[face, 1, 2], corners[face, 2, 2]
-        area = (x1 - x0) * (y2 - y0) - (x2 - x0) * (y1 - y0)
-        if abs(area) < 1e-9:
-            continue
-        along_x = ((z1 - z0) * (y2 - y0) - (z2 - z0) * (y1 - y0)) / area
-        along_y = ((z2 - z0) * (x1 - x0) - (z1 - z0) * (x2 - x0)) / area
-        tilts[face] = along_x**2 + (along_y + 0.1) ** 2  # Up and down must not tie either.
-        for y in _pixels(min(y0, y1, y2), max(y0, y1, y2), size):
-            # Only the pixels between the points where the sides cross this row need testing.
-            span = _widen((np.inf, -np.inf), x0, y0 - y, x1, y1 - y)
-            span = _widen(span, x1, y1 - y, x2, y2 - y)
-            low, high = _widen(span, x2, y2 - y, x0, y0 - y)
-            for x in _pixels(low, high, columns):
-                u = ((x - x0) * (y2 - y0) - (x2 - x0) * (y - y0)) / area
-                v = ((x1 - x0) * (y - y0) - (x - x0) * (y1 - y0)) / area
-                z = z0 + u * (z1 - z0) + v * (z2 - z0)
-                if min(u, v, 1 - u - v) > -1e-9 and z > nearness[y, x] - 1e-6:
-                    if z > nearness[y, x] + 1e-6:
-                        nearest[y, x], nearness[y, x] = face, z
-                    elif tilts[face] < tilts[nearest[y, x]] - 1e-3:
-                        nearest[y, x] = face
-    return nearest, nearness
-
-
-@numba.njit(cache=True)
-def _widen(
-    span: tuple[float, float], xa: float, ya: float, xb: float, yb: float
-) -> tuple[float, float]:
-    """Widen an interval of x to hold the place where the segment ab meets y = 0, if it does."""
-    if min(ya, yb) > _SLACK or max(ya, yb) < -_SLACK:
-        return span
-    if abs(ya - yb) > 0.01:  # A side that runs almost along the row counts whole.
-        xa = xb = xa + (xb - xa) * ya / (ya - yb)
-    return min(span[0], xa, xb), max(span[1], xa, xb)
-
-
-@numba.njit(cache=True)
-def _pixels(low: float, high: float, size: int) -> range:
-    """The pixels whose centres lie from low to high, or nearly so."""
-    first, last = np.ceil(low - _SLACK), np.floor(high + _SLACK)
-    return range(int(min(max(first, 0), size)), int(max(min(last + 1, size), 0)))
+    """`rasterize` (m, 3, 3) separate triangles. Both results are (size, size), or (size, width)."""
+    points = np.reshape(corners, (-1, 3))
+    faces = np.arange(len(points)).reshape(-1, 3)
+    return rasterize(points, faces, size, size if width is None else width)

@@ -42,3 +42,19 @@ def test_a_level_sheet_is_invisible():
 def test_bad_input(settings):
     with pytest.raises(ValueError, match=next(iter(settings))):
         panorama(cube(), **settings)
+
+
+@pytest.mark.parametrize("extent", [0.03, 0.3])
+def test_scattered_triangles_against_every_ray(extent):
+    rng = np.random.default_rng(0)
+    corners = rng.uniform(-0.25, 0.25, (300, 1, 3)) + rng.uniform(-extent, extent, (300, 3, 3))
+    A, B, C = corners.transpose(1, 0, 2)
+    z, expected = corners[..., 2], np.zeros((8, 12))
+    for row, column in np.ndindex(8, 12):
+        start = [0, 0, z.min() + np.ptp(z) * (1 + HEIGHTS[row, 0]) / 2]
+        ray = np.tile([np.cos(THETA[column]), np.sin(THETA[column]), 0], (300, 1))
+        system = np.stack([ray, A - B, A - C], axis=2)
+        t, u, v = np.linalg.solve(system, (A - start)[..., None])[..., 0].T
+        expected[row, column] = t[(u >= 0) & (v >= 0) & (u + v <= 1)].max(initial=0)
+    mesh = Shape(corners.reshape(-1, 3), np.arange(900).reshape(-1, 3))
+    assert expected.any() and np.allclose(panorama(mesh, 8, 12, samples=1), expected)
