@@ -4,8 +4,6 @@ Each command imports what it needs when it runs, so that --help does not wait fo
 """
 
 import argparse
-import atexit
-import gc
 import io
 import json
 import sys
@@ -22,7 +20,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):  # Not every terminal has every name's letters.
         sys.stdout.reconfigure(errors="backslashreplace")
     warnings.formatwarning = lambda message, *_, **__: f"geoclass: {message}\n"
-    atexit.register(gc.freeze)  # Taking the libraries apart would hold up the exit by 0.4 s.
     try:
         return options.command(options) or 0
     except (ValueError, OSError) as error:

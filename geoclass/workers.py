@@ -1,7 +1,5 @@
 """What makes a worker give the caller's own answer, and end when the caller does."""
 
-import atexit
-import gc
 import io
 import os
 import sys
@@ -108,4 +106,3 @@ def serve(owner: int, last_edit: float) -> None:
             os._exit(1)
 
     threading.Thread(target=watch, daemon=True).start()
-    atexit.register(gc.freeze)  # The owner would wait while the libraries were taken apart.

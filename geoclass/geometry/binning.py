@@ -27,7 +27,7 @@ def spread(points: np.ndarray, values: np.ndarray, cells: tuple[int, int, int]) 
     """
     _check(points, min(cells))
     if len(points) != len(values):
-        raise ValueError("expected finite (n, 3) points, (n, c) values and at least one cell")
+        raise ValueError("each point needs a row of values")
     grid = np.zeros((*cells, values.shape[1]))
     for p in range(len(points)):
         xs = _shares(points[p, 0] * cells[0] - 0.5, cells[0])
@@ -54,7 +54,7 @@ def _shares(place: float, n: int) -> tuple[tuple[np.uintp, float], tuple[np.uint
 @njit(cache=True)
 def _check(points: np.ndarray, n_cells: int) -> None:
     if points.shape[1] != 3 or n_cells < 1 or not np.isfinite(points).all():
-        raise ValueError("expected finite (n, 3) points, (n, c) values and at least one cell")
+        raise ValueError("expected finite (n, 3) points and at least one cell")
 
 
 @njit(cache=True)

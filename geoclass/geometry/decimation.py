@@ -10,6 +10,7 @@ import heapq
 import numba
 import numpy as np
 
+from geoclass.data.areas import submesh
 from geoclass.data.sampling import normalize
 from geoclass.data.shape import Shape
 from geoclass.geometry.halfedges import after, can_collapse, collapse, half_edges
@@ -18,6 +19,7 @@ from geoclass.geometry.stitching import stitch
 _EVENNESS = 0.01  # That small multiple.
 _MIN_PLUMPNESS = 0.05  # Twice a triangle's area over its sides' squares; 0.29 if equilateral.
 _STEPS = 2**20  # Of the grid that the vertices are rounded to, in the mesh's radius.
+_BATCHES = 6  # A short queue is quick, so only one in so many of the waiting edges joins it.
 
 
 def decimate(mesh: Shape, n_faces: int) -> Shape:
@@ -38,7 +40,8 @@ def decimate(mesh: Shape, n_faces: int) -> Shape:
     order = np.lexsort(grid.T)
     faces = order.argsort()[mesh.faces]
     faces = np.take_along_axis(faces, (faces.argmin(axis=1)[:, None] + np.arange(3)) % 3, axis=1)
-    coarse = decimate_in_order(Shape(grid[order], faces[np.lexsort(faces.T)]), n_faces)
+    listed = (len(grid) * faces[:, 2] + faces[:, 1]).argsort()
+    coarse = decimate_in_order(Shape(grid[order], faces[listed]), n_faces)
     if len(coarse.faces) == len(faces):
         return mesh
     radius = np.ptp(mesh.vertices, axis=0).max() / np.ptp(unit)
@@ -49,33 +52,58 @@ def decimate_in_order(mesh: Shape, n_faces: int) -> Shape:
     """Do the work of `decimate` on a mesh near the origin, whose numbering then settles ties."""
     tail, twin = half_edges(mesh)
     points = mesh.vertices.copy()
-    _decimate(points, tail, twin, n_faces)
-    used, faces = np.unique(tail[twin >= 0], return_inverse=True)
-    return Shape(points[used], faces.reshape(-1, 3))
+    surface = (points, _quadrics(points, tail), tail, twin)
+    excess, before = len(mesh.faces) - n_faces, -1
+    while 0 < excess != before:  # An edge that was refused may be allowed in a later round.
+        before, waits = excess, np.arange(len(twin)) < twin
+        while excess > 0 and len(edges := np.flatnonzero(waits & (twin >= 0))):
+            costs, rank = _costs(surface, edges), len(edges) // _BATCHES
+            bar = np.partition(costs, rank)[rank]
+            excess = _collapse_cheapest(surface, waits, edges[costs <= bar], bar, excess)
+    return submesh(Shape(points, tail.reshape(-1, 3)), twin[::3] >= 0)
 
 
 @numba.njit(cache=True)
-def _decimate(points: np.ndarray, tail: np.ndarray, twin: np.ndarray, n_faces: int) -> None:
-    Q, left, before = _quadrics(points, tail), len(tail) // 3, -1
-    while n_faces < left != before:  # An edge that was refused may be allowed in a later round.
-        before = left
-        edges = [h for h in range(len(twin)) if h < twin[h]]
-        queue = [(_best_place(Q, tail[h], tail[twin[h]])[0], h) for h in edges]
-        heapq.heapify(queue)
-        while queue and left > n_faces:
-            promised, h = heapq.heappop(queue)
-            if twin[h] < 0:
-                continue
-            u, v = tail[h], tail[twin[h]]
-            cost, x = _best_place(Q, u, v)
-            if cost > promised:  # Costs only grow, so they are brought up to date when drawn.
-                heapq.heappush(queue, (cost, h))
-            elif can_collapse(tail, twin, h) and _stays_sound(points, tail, twin, h, x):
-                glued = twin[after(after(twin[h]))]
-                heapq.heappush(queue, (cost, collapse(tail, twin, h)))
-                heapq.heappush(queue, (cost, glued))
-                points[u], left = x, left - 2
-                Q[u] += Q[v]
+def _costs(surface: tuple, edges: np.ndarray) -> np.ndarray:
+    (_, Q, tail, twin), costs = surface, np.empty(len(edges))
+    for i, h in enumerate(edges):
+        costs[i] = _best_place(Q, tail[h], tail[twin[h]])[0]
+    return costs
+
+
+@numba.njit(cache=True)
+def _collapse_cheapest(
+    surface: tuple, waits: np.ndarray, edges: np.ndarray, bar: float, excess: int
+) -> int:
+    """Collapse these edges, cheapest first. One whose cost has risen above the bar waits again."""
+    points, Q, tail, twin = surface
+    queue = [(_best_place(Q, tail[h], tail[twin[h]])[0], h) for h in edges]
+    for h in edges:
+        waits[h] = False
+    heapq.heapify(queue)
+    while queue and excess > 0:
+        promised, h = heapq.heappop(queue)
+        if twin[h] < 0:
+            continue
+        u, v = tail[h], tail[twin[h]]
+        cost, x = _best_place(Q, u, v)
+        if cost > bar:
+            waits[h] = True
+        elif cost > promised:  # Costs only grow, so they are brought up to date when drawn.
+            heapq.heappush(queue, (cost, h))
+        elif can_collapse(tail, twin, h) and _stays_sound(points, tail, twin, h, x):
+            glued = twin[after(after(twin[h]))]
+            leaving, excess = collapse(tail, twin, h), excess - 2
+            points[u, 0], points[u, 1], points[u, 2] = x
+            for i in range(4):
+                for j in range(4):
+                    Q[u, i, j] += Q[v, i, j]
+            for g in (leaving, glued):
+                if _best_place(Q, tail[g], tail[twin[g]])[0] > bar:
+                    waits[g] = True
+                else:
+                    heapq.heappush(queue, (cost, g))
+    return excess
 
 
 @numba.njit(cache=True)
@@ -105,7 +133,8 @@ def _best_place(Q: np.ndarray, u: int, v: int) -> tuple[float, tuple[float, floa
     D, E, F = e * f - a * d, d * f - b * e, d * e - c * f
     s = -1 / (a * A + f * F + e * E)
     x, y, z = s * (A * p + F * q + E * r), s * (F * p + B * q + D * r), s * (E * p + D * q + C * r)
-    return Q[u, 3, 3] + Q[v, 3, 3] + p * x + q * y + r * z, (x, y, z)
+    cost = Q[u, 3, 3] + Q[v, 3, 3] + p * x + q * y + r * z
+    return np.inf if np.isnan(cost) else cost, (x, y, z)
 
 
 @numba.njit(cache=True)

@@ -9,11 +9,9 @@ from typing import Any
 
 import numba
 import numpy as np
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
 
-from geoclass.data.connectivity import edge_keys
 from geoclass.data.shape import Shape
+from geoclass.geometry.pairs import first_sides
 
 
 def half_edges(mesh: Shape) -> tuple[np.ndarray, np.ndarray]:
@@ -26,25 +24,33 @@ def half_edges(mesh: Shape) -> tuple[np.ndarray, np.ndarray]:
     >>> len(twin), twin[twin][:4].tolist()
     (36, [0, 1, 2, 3])
     """
-    tail, head = mesh.faces.flatten(), np.roll(mesh.faces, -1, axis=1).ravel()
-    keys = edge_keys(mesh.faces, len(mesh.vertices))
-    order = np.argsort(keys)
-    first, second = order[::2], order[1::2]
+    tail, head = mesh.faces.flatten(), mesh.faces.take([1, 2, 0], axis=1).ravel()
+    h, twin = np.arange(len(tail)), first_sides(mesh.faces)
+    second = np.flatnonzero(twin != h)
+    first = twin[second]
     problem = "the mesh is not a closed, oriented manifold: {}; stitch or remesh it first"
     if len(tail) == 0 or (tail == head).any():
         raise ValueError(problem.format("it has no faces, or a face names a vertex twice"))
-    if not np.array_equal(keys[first], keys[second]) or not np.diff(keys[first]).all():
+    if (np.bincount(twin)[twin] != 2).any():
         raise ValueError(problem.format("an edge does not lie in exactly two faces"))
     if (tail[first] == tail[second]).any():
         raise ValueError(problem.format("two neighbouring faces turn opposite ways"))
-    twin, h = np.empty_like(tail), np.arange(len(tail))
-    twin[first], twin[second] = second, first
-    if (head[after(h)] == head[after(twin)]).any():
+    twin[first] = second
+    if (head[after(first)] == head[after(second)]).any():
         raise ValueError(problem.format("two faces have the same corners"))
-    fans = connected_components(coo_array((np.ones(len(h)), (h, after(twin)))), directed=False)[0]
-    if fans != np.count_nonzero(np.bincount(tail)):
+    if _n_fans(twin) != np.count_nonzero(np.bincount(tail)):
         raise ValueError(problem.format("two fans of faces meet at one vertex"))
     return tail, twin
+
+
+@numba.njit(cache=True)
+def _n_fans(twin: np.ndarray) -> int:
+    count, is_seen = 0, np.zeros(len(twin), np.bool_)
+    for h in range(len(twin)):
+        count += not is_seen[h]
+        while not is_seen[h]:
+            is_seen[h], h = True, after(twin[h])
+    return count
 
 
 @numba.njit(cache=True)

@@ -1,4 +1,7 @@
-"""The Hausdorff distance between two clouds, in any dimension (Chapter 5)."""
+"""The Hausdorff distance between two clouds, in any dimension (Chapter 5).
+
+The search is made for a few dimensions. In dozens, its boxes rule out little and it is slower.
+"""
 
 from math import sqrt
 
@@ -9,7 +12,7 @@ from numpy.typing import ArrayLike
 from geoclass.data.points import as_points
 from geoclass.geometry.kdtree import Tree, kd_tree, outside
 
-_LEAF = 32  # Points in the smallest boxes.
+_LEAF = 16  # Points in the smallest boxes.
 
 
 def directed_distance(X: ArrayLike, Y: ArrayLike) -> float:

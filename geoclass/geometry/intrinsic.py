@@ -10,6 +10,7 @@ import numpy as np
 from geoclass.data.areas import face_areas
 from geoclass.data.connectivity import edge_keys
 from geoclass.data.shape import Shape
+from geoclass.geometry.pairs import first_equal, first_sides
 
 
 def angle_defects(mesh: Shape) -> np.ndarray:
@@ -24,10 +25,8 @@ def angle_defects(mesh: Shape) -> np.ndarray:
     [90.0, 90.0, 90.0, 90.0, 90.0, 90.0, 90.0, 90.0]
     """
     faces, n = _triangles(mesh), len(mesh.vertices)
-    angles = _angle_sums(mesh.vertices, faces)
-    n_triangles = np.bincount(faces.ravel(), minlength=n)
-    n_edges = np.bincount(_edges(faces, n)[0].ravel(), minlength=n)
-    return np.where(n_triangles > 0, np.pi * (2 - n_edges + n_triangles) - angles, 0.0)
+    angles = np.arctan2(*_sines_and_cosines(mesh.vertices, faces))
+    return _defects(faces, first_sides(faces), angles, n)
 
 
 def vertex_areas(mesh: Shape) -> np.ndarray:
@@ -82,10 +81,10 @@ def is_new_triangle(faces: np.ndarray) -> np.ndarray:
     >>> is_new_triangle(np.array([[0, 1, 2], [2, 1, 0], [0, 1, 1]])).tolist()
     [True, False, False]
     """
-    corners = np.sort(faces, axis=1)
-    order, is_new = np.lexsort(corners.T), _is_triangle(faces)
-    is_new[order[1:]] &= np.diff(corners[order], axis=0).any(axis=1)
-    return is_new
+    i, j, k = faces.T
+    low, high = np.minimum(np.minimum(i, j), k), np.maximum(np.maximum(i, j), k)
+    first = first_equal(first_equal(low, high), i + j + k - low - high)
+    return _is_triangle(faces) & (first == np.arange(len(faces)))
 
 
 def _edges(faces: np.ndarray, n: int) -> tuple[np.ndarray, np.ndarray]:
@@ -106,21 +105,40 @@ def _triangles(mesh: Shape) -> np.ndarray:
 
 
 @numba.njit(cache=True)
-def _angle_sums(vertices: np.ndarray, faces: np.ndarray) -> np.ndarray:
-    """The sum of the angles at each vertex. A triangle's add up to π, even where its area is 0."""
-    sums, sides, sizes = np.zeros(len(vertices)), np.empty((3, 3)), np.empty(3)
+def _defects(faces: np.ndarray, first: np.ndarray, angles: np.ndarray, n: int) -> np.ndarray:
+    halves, sums = np.zeros(n), np.zeros(n)  # Half turns: 2 − edges + triangles.
     for face in range(len(faces)):
-        for i in range(3):  # Side i leaves corner i. It is scaled, so that no product overflows.
-            for k in range(3):
-                sides[i, k] = vertices[faces[face, i - 2], k] - vertices[faces[face, i], k]
-            sizes[i] = max(abs(sides[i, 0]), abs(sides[i, 1]), abs(sides[i, 2]))
-            for k in range(3):
-                sides[i, k] /= sizes[i] or 1.0
         for i in range(3):
-            (a, b, c), (x, y, z) = sides[i], sides[i - 1]
+            halves[faces[face, i]] = 2
+    for face in range(len(faces)):
+        for i in range(3):
+            p, q, is_new = faces[face, i], faces[face, i - 2], first[3 * face + i] == 3 * face + i
+            halves[p], halves[q] = halves[p] + 1 - is_new, halves[q] - is_new
+            sums[p] += angles[face, i]
+    return np.pi * halves - sums
+
+
+@numba.njit(cache=True)
+def _sines_and_cosines(vertices: np.ndarray, faces: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Of each corner, (m, 3), but for a factor. The angles make π, even where the area is 0."""
+    sines, cosines = np.empty(faces.shape), np.empty(faces.shape)
+    for face in range(len(faces)):
+        p, q, r = faces[face, 0], faces[face, 1], faces[face, 2]
+        sides = _direction(vertices, p, q), _direction(vertices, q, r), _direction(vertices, r, p)
+        for i in range(3):  # Side i leaves corner i.
+            (a, b, c, size), (x, y, z, other) = sides[i], sides[i - 1]
             sine = np.sqrt((b * z - c * y) ** 2 + (c * x - a * z) ** 2 + (a * y - b * x) ** 2)
-            angle = np.arctan2(sine, -(a * x + b * y + c * z))
-            if sizes[i] == 0 or sizes[i - 1] == 0:  # The ends of a side of length 0 share π.
-                angle = np.pi / (2 if sizes.any() else 3)
-            sums[faces[face, i]] += angle
-    return sums
+            cosine = -(a * x + b * y + c * z)
+            if size == 0 or other == 0:  # The ends of a side of length 0 share π.
+                sine, cosine = (1.0, 0.0) if size or other else (np.sqrt(3), 1.0)
+            sines[face, i], cosines[face, i] = sine, cosine
+    return sines, cosines
+
+
+@numba.njit(cache=True, error_model="numpy")
+def _direction(vertices: np.ndarray, p: int, q: int) -> tuple[float, float, float, float]:
+    """The step from p to q over its size, so that no product overflows, and that size."""
+    x, y = vertices[q, 0] - vertices[p, 0], vertices[q, 1] - vertices[p, 1]
+    z = vertices[q, 2] - vertices[p, 2]
+    size = max(abs(x), abs(y), abs(z))
+    return x / size, y / size, z / size, size

@@ -8,6 +8,8 @@ within that guess, the search is repeated. Indices are unsigned, which spares nu
 import numpy as np
 from numba import njit, uint64
 
+from geoclass.geometry.kdtree import Tree, kd_tree, outside
+
 _LEAF = 48  # A box that holds more points is cut in two.
 _BLOCK = 16  # The processor compares about so many numbers at once.
 
@@ -24,67 +26,25 @@ def nearest_neighbors(
     >>> nearest_neighbors(np.outer([0, 1, 5], [1, 0, 0]), k=2)[0].tolist()
     [[0.0, 1.0], [0.0, 1.0], [0.0, 4.0]]
     """
-    n, k = len(cloud), min(k, len(cloud))
-    X, order = np.array(cloud.T, dtype=float, order="C"), np.arange(n)
-    if k < 1 or len(X) != 3 or not np.isfinite(X).all():
+    if k < 1 or cloud.shape[1:] != (3,) or len(cloud) == 0 or not np.isfinite(cloud).all():
         raise ValueError("finite (n, 3) points are needed, with n and k at least 1")
-    boxes, nodes = np.empty((2 * n, 2, 3)), np.zeros((2 * n, 3), np.uint64)
-    _build(X, order, boxes, nodes)
-    places, rows = np.arange(n), order
+    tree, k = kd_tree(cloud, _LEAF), min(k, len(cloud))
+    places, rows = np.arange(len(cloud)), tree.order
     if at is not None:
-        places = order.argsort()[at]
+        places = tree.order.argsort()[at]
         places, rows = np.sort(places), places.argsort()
     distances, neighbors = np.empty((len(rows), k)), np.empty((len(rows), k), np.uint32)
-    _search(X, order, boxes, nodes, places, rows, distances, neighbors)
+    _search(tree, places, rows, distances, neighbors)
     return distances, neighbors
 
 
 @njit(cache=True)
-def _build(X: np.ndarray, order: np.ndarray, boxes: np.ndarray, nodes: np.ndarray) -> None:
-    """Rearrange the columns of X, and their `order`, so that each node holds a run of them.
-
-    A node is the run's start and stop, and the first of its two children, or 0. Its box is the
-    lowest and the highest corner of its points, and is cut across the middle of its longest side.
-    """
-    nodes[0, 1], node, count = len(order), 0, 1
-    while node < count:
-        start, stop, axis = nodes[node, 0], nodes[node, 1], 0
-        for a in range(3):
-            low = high = X[a, start]
-            for i in range(start, stop):
-                low, high = min(low, X[a, i]), max(high, X[a, i])
-            boxes[node, 0, a], boxes[node, 1, a] = low, high
-            if high - low > boxes[node, 1, axis] - boxes[node, 0, axis]:
-                axis = a
-        if stop - start > _LEAF:
-            cut, middle = start, boxes[node, 0, axis] / 2 + boxes[node, 1, axis] / 2
-            for i in range(start, stop):
-                is_low = X[axis, i] < middle
-                for a in range(3):
-                    X[a, i], X[a, cut] = X[a, cut], X[a, i]
-                order[i], order[cut] = order[cut], order[i]
-                cut += uint64(is_low)
-            if not start < cut < stop:  # The points are all in one place.
-                cut = (start + stop) // uint64(2)
-            nodes[count, 0], nodes[count, 1] = start, cut
-            nodes[count + 1, 0], nodes[count + 1, 1] = cut, stop
-            nodes[node, 2], count = count, count + 2
-        node += 1
-
-
-@njit(cache=True)
 def _search(
-    X: np.ndarray,
-    order: np.ndarray,
-    boxes: np.ndarray,
-    nodes: np.ndarray,
-    places: np.ndarray,
-    rows: np.ndarray,
-    distances: np.ndarray,
-    neighbors: np.ndarray,
+    tree: Tree, places: np.ndarray, rows: np.ndarray, distances: np.ndarray, neighbors: np.ndarray
 ) -> None:
     """Fill in the given rows, for the given columns of X. `limit` is a squared distance."""
-    k, limit, stack = distances.shape[1], np.inf, np.empty(len(nodes), np.uint64)
+    X, order, boxes, nodes = tree
+    k, limit, stack = distances.shape[1], np.inf, np.empty(len(nodes) + 1, np.uint64)
     room = 3 * k + _LEAF + _BLOCK
     squares, found = np.empty(room), np.empty(room, np.int64)
     best, which = np.empty(room), np.empty(room, np.int64)
@@ -123,10 +83,9 @@ def _search(
 @njit(cache=True)
 def _gap(boxes: np.ndarray, node: int, x: float, y: float, z: float) -> float:
     """The squared distance from a point to a node's box."""
-    a = max(boxes[node, 0, 0] - x, x - boxes[node, 1, 0], 0.0)
-    b = max(boxes[node, 0, 1] - y, y - boxes[node, 1, 1], 0.0)
-    c = max(boxes[node, 0, 2] - z, z - boxes[node, 1, 2], 0.0)
-    return a * a + b * b + c * c
+    a = outside(x, boxes[node, 0, 0], boxes[node, 1, 0])
+    b = outside(y, boxes[node, 0, 1], boxes[node, 1, 1])
+    return a + b + outside(z, boxes[node, 0, 2], boxes[node, 1, 2])
 
 
 @njit(cache=True)

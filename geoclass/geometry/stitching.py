@@ -3,9 +3,9 @@
 import numpy as np
 
 from geoclass.data.areas import has_area, submesh
-from geoclass.data.connectivity import edge_keys
 from geoclass.data.shape import Shape
 from geoclass.geometry.intrinsic import is_new_triangle
+from geoclass.geometry.pairs import first_sides
 
 
 def stitch(mesh: Shape) -> Shape:
@@ -36,8 +36,8 @@ def seams(mesh: Shape) -> np.ndarray:
     >>> seams(Shape(np.eye(4, 3)[[0, 1, 2, 2, 1, 3]], [[0, 1, 2], [3, 4, 5]])).tolist()
     [0, 1, 2, 2, 1, 5]
     """
-    faces, index = mesh.faces[is_new_triangle(mesh.faces)], np.arange(len(mesh.vertices))
-    is_loose = _sharing(faces) == 1
+    faces = mesh.faces.compress(is_new_triangle(mesh.faces), axis=0)
+    index, is_loose = np.arange(len(mesh.vertices)), _sharing(faces) == 1
     if is_loose.any():
         rim = np.unique(faces[is_loose | np.roll(is_loose, 1, axis=1)])
         _, first, place = np.unique(mesh.vertices[rim], True, True, axis=0)
@@ -47,6 +47,5 @@ def seams(mesh: Shape) -> np.ndarray:
 
 def _sharing(faces: np.ndarray) -> np.ndarray:
     """How many faces hold the side from each corner to the next: (m, 3) int."""
-    keys = edge_keys(faces, faces.max(initial=0) + 1)
-    _, edge, counts = np.unique(keys, return_inverse=True, return_counts=True)
-    return counts[edge].reshape(-1, 3)
+    first = first_sides(faces)
+    return np.bincount(first)[first].reshape(-1, 3)

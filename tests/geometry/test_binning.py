@@ -34,3 +34,20 @@ def test_depths_agree_with_brute_force(rows, view):
 def test_points_that_are_not_finite_are_refused():
     with pytest.raises(ValueError, match="finite"):
         spread(np.full((1, 3), np.nan), np.ones((1, 1)), (2, 2, 2))
+    with pytest.raises(ValueError, match="finite"):
+        equalize(np.full((1, 3), np.inf))
+
+
+def test_each_point_needs_values():
+    with pytest.raises(ValueError, match="row of values"):
+        spread(POINTS, np.ones((299, 1)), (2, 2, 2))
+
+
+@pytest.mark.parametrize("n_bins", [1, 5, 32])
+def test_equalizing_interpolates_the_running_total(n_bins):
+    points = np.vstack([POINTS**3, [0, 1, 0.5], [-0.2, 1.2, 1]])
+    counts = spread(points, np.ones((len(points), 1)), (n_bins,) * 3)[..., 0]
+    for axis, ranks in enumerate(equalize(points, n_bins).T):
+        below = np.append(0, np.moveaxis(counts, axis, 0).sum(axis=(1, 2)).cumsum()) / len(points)
+        expected = np.interp(points[:, axis], np.linspace(0, 1, n_bins + 1), below)
+        np.testing.assert_allclose(ranks, expected, atol=1e-12)
