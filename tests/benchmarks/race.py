@@ -33,7 +33,8 @@ class Race:
     """One input of a job. The races of one `series` differ in `size` alone, and give its growth.
 
     `facts` are further measurements to show, such as errors. With `child`, the work is done by
-    another process, and `ours` returns that one's peak memory in bytes, as ``.peak``.
+    another process, and `ours` returns that one's peak memory in bytes, as ``.peak``. With `once`,
+    each side runs a single time: the work is long, or is a first run that cannot be repeated.
     """
 
     series: str
@@ -43,6 +44,7 @@ class Race:
     peers: dict[str, Peer] = field(default_factory=dict)
     facts: dict[str, str] = field(default_factory=dict)
     child: bool = False
+    once: bool = False
 
 
 def job(title, threads=1):
@@ -55,9 +57,9 @@ def job(title, threads=1):
     return marked
 
 
-def resident(field):
-    """Return this process's memory in bytes: VmRSS now, or VmHWM at its peak."""
-    return 1024 * int(re.search(rf"{field}:\s*(\d+)", Path("/proc/self/status").read_text())[1])
+def resident(field, pid="self"):
+    """Return a process's memory in bytes: VmRSS now, or VmHWM at its peak."""
+    return 1024 * int(re.search(rf"{field}:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())[1])
 
 
 def with_peak(function):
@@ -83,7 +85,7 @@ def measure(race, clock=time.perf_counter):
         if not peer.agree(ours, results.pop(name)):
             raise AssertionError(f"{name} disagrees on {race.series}, {race.size} {race.unit}")
 
-    times = _in_turns(sides, first, clock)
+    times = first if race.once else _in_turns(sides, first, clock)
     row = {"series": race.series, "size": race.size, "unit": race.unit}
     row |= {"seconds": times["geoclass"], "facts": race.facts, "peers": {}}
     row["bytes"] = ours.peak if race.child else with_peak(race.ours)[1]
