@@ -24,7 +24,11 @@ sphinx:
     - sphinx.ext.viewcode
   local_extensions:
     book_site: book/_tools
+    speed_page: book/_tools
+  recursive_update: true
   config:
+    html_theme_options:
+      navbar_persistent: []  # Else a hidden bar takes the clicks of the button for the contents.
     bibtex_reference_style: author_year
     html_static_path: [book/_static]
     html_css_files: [book.css]

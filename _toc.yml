@@ -68,6 +68,7 @@ parts:
       - file: book/running
       - file: book/classifying
       - file: book/records
+      - file: book/speed
       - file: book/writing
       - file: book/reference
         sections:
