@@ -7,7 +7,7 @@ READY := .venv/.installed
 IN_VENV := PATH="$(CURDIR)/$(BIN):$$PATH" JUPYTER_PREFER_ENV_PATH=1
 QUIET := $(IN_VENV) TQDM_DISABLE=1
 
-.PHONY: book test test-newest test-wheel lab student notebooks pins
+.PHONY: book test test-newest test-wheel benchmark lab student notebooks pins
 
 book: $(READY)
 	$(QUIET) $(BIN)/jupyter-book build . --all -nW --keep-going
@@ -30,9 +30,15 @@ test-wheel:
 	uv build --clear --out-dir _build/dist
 	folder=$$(mktemp -d) && trap 'rm -rf "$$folder"' EXIT && cd "$$folder" && \
 	uv venv --python $(VERSION) && uv pip install --python .venv "$(CURDIR)"/_build/dist/*.whl && \
-	.venv/bin/python -c 'import trimesh; trimesh.creation.box().export("box.obj")' && \
-	.venv/bin/geoclass classify box.obj && \
+	printf 'v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nf 1 3 2\nf 1 2 4\nf 2 3 4\nf 3 1 4\n' > a.obj && \
+	.venv/bin/geoclass classify a.obj && \
 	GEOCLASS_CACHE=cache .venv/bin/geoclass reproduce --data furniture
+
+# Time every feature beside its peers, for the page on speed. For one job: ONLY=alpha.plane
+DATA ?= modelnet10
+benchmark: $(READY)
+	$(BIN)/python -m pip install --constraint pins.txt --requirement tests/benchmarks/peers.txt
+	$(IN_VENV) $(BIN)/python tests/benchmarks/speed.py $(DATA) book/results/speed.json $(if $(ONLY),--only $(ONLY))
 
 lab: $(READY)
 	$(IN_VENV) $(BIN)/jupyter lab --notebook-dir=. notebooks/01_shapes.ipynb

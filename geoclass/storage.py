@@ -14,7 +14,7 @@ from uuid import uuid4
 from geoclass.digests import digest
 
 _ROOT = Path(__file__).parent
-_LIBRARIES = "numba numpy pandas scikit-image scikit-learn scipy torch trimesh"
+_LIBRARIES = "numba numpy pandas scikit-image scikit-learn scipy torch"
 # Read on import, so that a file edited under a running notebook is not taken for the code it runs.
 _SOURCES = {p.relative_to(_ROOT).as_posix(): p.read_bytes() for p in _ROOT.rglob("[!.]*.py")}
 

@@ -166,7 +166,9 @@ show(
 #
 # The saving is enormous. In the plane, $\mathrm{DT}(S)$ has fewer than $3n$ edges
 # ({ref}`ex-count-delaunay`), out of about $n^2/2$ pairs. Finding it is a classical problem, which
-# we leave to SciPy's `Delaunay`; {ref}`ex-lifting` shows one way to do it.
+# this chapter leaves to SciPy's `Delaunay`. {ref}`ex-lifting` shows one way to do it. Another, which
+# geoclass takes, is Bowyer and Watson's: add the points one at a time, remove the cells whose
+# spheres hold the new point, and join it to the walls of the hole.
 #
 # ## The alpha test
 #

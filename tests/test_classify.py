@@ -6,6 +6,7 @@ import json
 import os
 import subprocess
 import sys
+from contextlib import chdir
 from pathlib import Path
 
 import joblib
@@ -21,6 +22,7 @@ from geoclass.data.sampling import sample_surface
 from geoclass.experiments import reports
 from geoclass.experiments.model_file import load_model
 from geoclass.experiments.outputs import check_output, say
+from geoclass.progress import parallel_map
 
 CHAIR = running_chair()
 SCAN = (sample_surface(CHAIR, 3000, seed=0) * 1024).round() / 1024  # Every format holds these.
@@ -102,7 +104,9 @@ def test_an_error_does_not_keep_its_file_in_memory(model):
     assert error.__traceback__ is error.__context__ is error.__cause__ is None
 
 
-def test_workers_give_many_files_the_same_verdicts_in_order(monkeypatch):
+def test_workers_give_many_files_the_same_verdicts_in_order(monkeypatch, tmp_path_factory):
+    with chdir(tmp_path_factory.mktemp("elsewhere")), joblib.parallel_config(n_jobs=2):
+        assert parallel_map(abs, [-1, -2], "starting the workers") == [1, 2]
     np.save("b.npy", CLOUDS["grid"])
     files = "a.npy", "missing.obj", "b.npy"
     alone = results(*files, status=1)

@@ -14,7 +14,7 @@ from typing import Any
 
 import numpy as np
 
-from geoclass.experiments.storable import LARGEST, LARGEST_OTHER, STORABLE
+from geoclass.experiments.storable import ADDED, LARGEST, LARGEST_OTHER, STORABLE
 
 
 def encode(value: Any, keep: Callable[[np.ndarray], str]) -> Any:
@@ -69,7 +69,8 @@ def decode(tree: Any, fetch: Callable[[str], np.ndarray]) -> Any:
         case {"class": str(name)}:
             return _class_named(name)
         case {"object": str(name), "state": dict(state)}:
-            return _instance(_class_named(name), {k: decode(v, fetch) for k, v in state.items()})
+            attributes = {key: decode(entry, fetch) for key, entry in state.items()}
+            return _instance(_class_named(name), ADDED.get(name, {}) | attributes)
     raise ValueError(f"it holds an entry of an unknown kind, {tree!r:.60}")
 
 

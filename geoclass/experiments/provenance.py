@@ -1,16 +1,15 @@
 """What a record needs to say about the code and the machine that made it."""
 
 import platform
-import re
 import shutil
 import subprocess
-from contextlib import suppress
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
 import joblib
+from cpuinfo import get_cpu_info
 from threadpoolctl import threadpool_info
 
 PACKAGE = Path(__file__).parents[1]
@@ -44,11 +43,6 @@ def _threads_and_device(device: str | None) -> dict[str, Any]:
 
 @cache
 def _processor() -> str:
-    with suppress(OSError):  # Linux has the name at hand. Asking the processor takes a second.
-        if found := re.search(rb"model name\s*: (.+)", Path("/proc/cpuinfo").read_bytes()):
-            return found[1].decode().strip()
-    from cpuinfo import get_cpu_info
-
     return get_cpu_info().get("brand_raw", platform.processor())
 
 

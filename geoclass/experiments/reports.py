@@ -4,7 +4,9 @@ import glob
 import os
 import textwrap
 from collections.abc import Iterable, Iterator
+from contextlib import chdir
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from geoclass.data.read import read_shape
@@ -27,11 +29,11 @@ def classify_files(
     time, and show their progress. Fewer files are taken one by one, and show it only with `bar`.
     """
     files = [file for pattern in patterns for file in _expand(pattern)]
-    outcome = partial(_outcome, model, up)
     if len(files) < MANY_FILES or model.is_network:
         for file in progress(files, "classifying") if bar else files:
-            yield file, outcome(file)
+            yield file, _outcome(model, up, file)
         return
+    outcome = partial(_outcome_from, Path.cwd(), model, up)
     for start in range(0, len(files), MANY_FILES):
         some = files[start : start + MANY_FILES]
         with on_workers():
@@ -49,6 +51,11 @@ def _expand(pattern: str) -> list[str]:
         if matches := sorted(glob.glob(attempt, recursive=True)):  # noqa: PTH207
             return matches
     return [pattern]
+
+
+def _outcome_from(folder: Path, model: Model, up: str, file: str) -> Verdict | ValueError:
+    with chdir(folder):  # A worker is still in the folder where it was started.
+        return _outcome(model, up, file)
 
 
 def _outcome(model: Model, up: str, file: str) -> Verdict | ValueError:

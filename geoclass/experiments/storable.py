@@ -64,3 +64,9 @@ LARGEST = {
     "WholeShape": {"degree": 64},
 }
 LARGEST_OTHER = {"n_levels": 10_000, "n_faces": 100_000, "n_bins": 100_000, "n_points": 100_000}
+
+ADDED = {
+    name: {"mixed_precision": False, "cuda_graphs": False}
+    for name in ("NetworkClassifier", "RotatingClassifier")
+}
+"""Settings that older files lack, each with the value that says how such a model was made."""

@@ -32,9 +32,7 @@ def _match(
     for i in range(len(a) - 1, -1, -1):  # Chain the pairs of each a. For now, `first` is the link.
         first[i], start[a[i]] = start[a[i]], i
     for i in start:
-        while (
-            i >= 0
-        ):  # `seen` is the first pair of this chain with each b, or is left from another.
+        while i >= 0:  # `seen` is this chain's first pair with each b, or is left from another.
             j = seen[b[i]]
             j = j if (j >= 0) & (a[j] == a[i]) else i
             seen[b[i]], first[i], i = j, j, first[i]

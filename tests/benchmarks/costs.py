@@ -9,7 +9,6 @@ weights are, and it meets no test object. Memory is read from /proc, so this nee
 import math
 import os
 import pickle
-import re
 import sys
 import time
 from concurrent.futures import ProcessPoolExecutor
@@ -17,6 +16,7 @@ from multiprocessing import get_context
 from pathlib import Path
 
 import pandas as pd
+from race import resident
 
 from geoclass import load_dataset
 from geoclass.experiments.cache import _clouds_of
@@ -24,11 +24,6 @@ from geoclass.experiments.methods import METHODS
 from geoclass.experiments.practice import practice_items
 from geoclass.experiments.protocols import PROTOCOLS
 from geoclass.experiments.published import FAMILIES
-
-
-def resident(field):
-    """Return this process's memory in bytes: VmRSS now, or VmHWM at its peak."""
-    return 1024 * int(re.search(rf"{field}:\s*(\d+)", Path("/proc/self/status").read_text())[1])
 
 
 def measure(source, name):

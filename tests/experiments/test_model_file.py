@@ -20,6 +20,7 @@ from geoclass import FeatureMatrix
 from geoclass.data.dataset import Dataset
 from geoclass.data.furniture.catalog import running_chair
 from geoclass.experiments import model_file
+from geoclass.experiments.encoding import decode, encode
 from geoclass.experiments.fitting import train_model
 from geoclass.experiments.methods import METHODS, Method
 from geoclass.experiments.model_file import SHIPPED, load_model, save_model
@@ -106,6 +107,16 @@ def test_a_file_of_format_1_says_what_it_always_said(monkeypatch):
     verdict = load_model(FORMAT_1).classify(running_chair())
     expected = {"chair": 0.86715, "table": 0.07583, "toilet": 0.05701}
     assert verdict.probabilities == pytest.approx(expected, abs=0.001)
+
+
+@pytest.mark.parametrize("name", ["pointnet", "pointnet-rotations"])
+def test_a_network_stored_before_a_setting_existed_has_its_old_value(name, monkeypatch):
+    classifier = METHODS[name].classifier
+    tree = encode(classifier, keep=None)
+    for setting in ("mixed_precision", "cuda_graphs"):
+        del tree["state"][setting]
+        monkeypatch.setattr(type(classifier), setting, True)
+    assert vars(decode(tree, fetch=None)) == vars(classifier)
 
 
 def test_the_shipped_model_is_small_current_and_holds_no_points():

@@ -16,6 +16,7 @@ from geoclass.experiments.protocols import Budget
 from geoclass.experiments.records import read_record
 from geoclass.experiments.repeats import estimate, resampled_runs, to_table
 from geoclass.experiments.scores import resampled_mean
+from geoclass.experiments.storable import ADDED
 from geoclass.experiments.studies import overlap, selections, vertices
 from geoclass.features.orders import RULES, hull_layers
 from geoclass.models.classifier import NetworkClassifier
@@ -122,7 +123,7 @@ def test_the_records_are_full_runs_on_test_objects_with_todays_settings(study, m
     assert (record["budget"], record["validate"]) == ("full", False)
     assert record["fingerprint"] == pointnet["fingerprint"]
     assert not record["commit"].endswith("modified")
-    assert record["settings"] == plain_settings(method) | more
+    assert ADDED["NetworkClassifier"] | record["settings"] == plain_settings(method) | more
     scored = dict(zip(record["names"], record["labels"], strict=True))
     assert scored.items() <= pointnet["labels"].items()
     assert len(scored) == (
