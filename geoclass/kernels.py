@@ -15,7 +15,7 @@ from tqdm import tqdm
 
 from geoclass.storage import imported_sources
 
-_LOCATORS = caching.CacheImpl._locator_classes  # Numba asks each in turn where to keep a kernel.
+_LOCATORS: Any = caching.CacheImpl._locator_classes  # Asked in turn where to keep a kernel.
 _USUAL = tuple(_LOCATORS)
 
 

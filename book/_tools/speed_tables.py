@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import Any
 
-Job = Row = dict[str, Any]
+type Job = dict[str, Any]
+type Row = dict[str, Any]
 
 FEWEST_BYTES = 200_000  # Memory is counted in pages, so a smaller peak says nothing of growth.
 

@@ -22,7 +22,7 @@ _LEADING = np.array([p >> (p.bit_length() - 64) for p in _POWERS], dtype=np.uint
 _TWOS = np.array([p.bit_length() - 64 - 400 for p in _POWERS])
 
 # Without `_nrt=False`, counting references to the text takes twice as long as reading it.
-_inlined = njit(forceinline=True, _nrt=False)
+_inlined = njit(forceinline=True, _nrt=False)  # type: ignore[call-overload]
 
 
 @njit(cache=True)
@@ -146,7 +146,7 @@ def _sign(text: np.ndarray, i: int) -> tuple[int, int]:
 
 
 @_inlined
-def _digits(text: np.ndarray, i: int, w: uint64) -> tuple[uint64, int, int]:
+def _digits(text: np.ndarray, i: int, w: np.uint64) -> tuple[np.uint64, int, int]:
     """Append the digits at i to w, until it has 19. Return w, how many it took, and their end."""
     kept = 0
     while _ZERO <= _at(text, i) <= _ZERO + 9:
@@ -157,7 +157,7 @@ def _digits(text: np.ndarray, i: int, w: uint64) -> tuple[uint64, int, int]:
 
 
 @_inlined
-def _nearest(w: uint64, q: int) -> float:
+def _nearest(w: np.uint64, q: int) -> float:
     """Return the float nearest to w · 10^q, or NaN if the leading bits cannot tell which it is."""
     if w < uint64(2**53) and abs(q) <= 22:  # Both factors are exact, so there is one rounding.
         return w * _TENS[q] if q >= 0 else w / _TENS[-q]

@@ -78,7 +78,7 @@ class _Lines:
     def __len__(self) -> int:
         return len(self.ends)
 
-    def __getitem__(self, i: int) -> str:
+    def __getitem__(self, i: int | np.integer) -> str:
         return self.content[self.starts[i] : self.ends[i]].decode()
 
 

@@ -22,9 +22,14 @@ def _axis(name: str) -> tuple[str, str]:
     return match[1] or "xyz"[int(match[2])], (match[3] or match[4] or "").strip()
 
 
+def may_name(text: str) -> bool:
+    """Whether a text could hold a header. Most lines are quickly seen not to."""
+    return "z" in text.lower() or "points" in text.lower()
+
+
 def names_in(line: str, separator: str, row: list[str]) -> list[str]:
     """Return the names in a header, or none. Its separator need not be that of the rows."""
-    if "z" not in line.lower() and "points" not in line.lower():
+    if not may_name(line):
         return []
     line = re.sub(r"^ *[#/%]+ *", "", line)
     line = re.sub(r"^(?:columns|fields|format)\s*[:=]?\s+", "", line, flags=re.I)

@@ -52,7 +52,8 @@ def find_layout(lines: list[str]) -> Layout:
     left = mode(next(i for i, cell in enumerate(row) if _is_value(cell)) for row in rows[::-1])
     width = mode(map(filled, rows[::-1]))
 
-    headers = (i for i, line in enumerate(lines) if header.names_in(line, separator, rows[-1]))
+    named = lines if header.may_name("".join(lines)) else []
+    headers = (i for i, line in enumerate(named) if header.names_in(line, separator, rows[-1]))
     header_at = next(headers, -1)
     start, names, count, is_named = 0, [], None, False
     title = ""

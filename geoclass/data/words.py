@@ -33,7 +33,7 @@ class Words:
         word = np.frombuffer(keyword, np.uint8)
         return self._scanner.are_word(self._bytes, self._places.take(self.firsts), word)
 
-    def line(self, i: int, skip: int = 0) -> str:
+    def line(self, i: int | np.integer, skip: int = 0) -> str:
         """Return a line's text, without its first `skip` words."""
         start = self._places[self.firsts[i] + min(skip, self.counts[i] - 1)]
         return self._text[start : self._text.index(b"\n", start)].decode()
@@ -74,7 +74,7 @@ class Words:
                 break
         return numbers, is_good if dtype is float else is_whole(numbers)
 
-    def _word(self, i: int) -> bytes:
+    def _word(self, i: int | np.integer) -> bytes:
         return next(_WORD.finditer(self._text, self._places[i]))[0]
 
 

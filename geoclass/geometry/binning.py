@@ -73,8 +73,8 @@ def equalize(points: np.ndarray, n_bins: int = 32) -> np.ndarray:
         for x in points[:, axis]:
             for i, share in _shares(x * n_bins - 0.5, n_bins):
                 below[i + 1] += share
-        for i in range(n_bins):
-            below[i + 1] += below[i]
+        for cut in range(n_bins):
+            below[cut + 1] += below[cut]
         for p in range(len(points)):
             (i, a), (j, b) = _shares(points[p, axis] * n_bins, n_bins + 1)
             ranks[p, axis] = (a * below[i] + b * below[j]) / len(points)

@@ -134,7 +134,7 @@ def _polar(z: np.ndarray) -> tuple[bool, complex, np.ndarray]:
         forward = steps[i] * np.sign(area)
         if abs(a) < _TOLERANCE * size or not _TOLERANCE < forward < np.pi - _TOLERANCE:
             return False, pole, steps
-    return abs(steps.sum()) < 3 * np.pi, pole, steps
+    return abs(float(steps.sum())) < 3 * np.pi, pole, steps
 
 
 @njit(cache=True)

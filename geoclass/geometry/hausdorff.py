@@ -72,13 +72,13 @@ def _farthest(
                 for j in range(nodes[node, 0], nodes[node, 1]):
                     squared = _squared(X, i, Y, j)
                     if squared < nearest:
-                        nearest, witness, home = squared, j, node
+                        nearest, witness, home = squared, np.uint64(j), node
             record = max(record, nearest)
     return record
 
 
 @njit(cache=True, inline="always")
-def _squared(X: np.ndarray, i: int, Y: np.ndarray, j: int) -> float:
+def _squared(X: np.ndarray, i: int, Y: np.ndarray, j: int | np.integer) -> float:
     total = 0.0
     for a in range(len(X)):
         total += (X[a, i] - Y[a, j]) ** 2
@@ -86,7 +86,7 @@ def _squared(X: np.ndarray, i: int, Y: np.ndarray, j: int) -> float:
 
 
 @njit(cache=True, inline="always")
-def _gap(X: np.ndarray, i: int, boxes: np.ndarray, node: int) -> float:
+def _gap(X: np.ndarray, i: int, boxes: np.ndarray, node: int | np.integer) -> float:
     """The squared distance from column i of X to the node's box."""
     total = 0.0
     for a in range(len(X)):

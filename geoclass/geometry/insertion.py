@@ -8,10 +8,12 @@ Cell c has the corners `corners[4c]` to `corners[4c + 3]`, of which a triangle's
 Face f is the one opposite `corners[f]`, and the cell beyond it knows it as face `twin[f]`.
 """
 
+from typing import Any
+
 import numpy as np
 from numba import njit
 
-from geoclass.geometry.predicates import BITS, FAR, NONE, Cell, in_sphere
+from geoclass.geometry.predicates import BITS, FAR, NONE, Cell, Index, in_sphere
 
 
 def delaunay_cells(points: np.ndarray, d: int) -> np.ndarray:
@@ -62,7 +64,8 @@ def _insert_all(points: np.ndarray, d: int, room: int) -> np.ndarray:
         k = 1 - j if j < 2 else j
         corners[j] = corners[4 + k] = j if j < d else FAR if j == d else NONE
         twin[j], twin[4 + k], spoiled_by[j] = 4 + k, j, 0
-    n_cells, n_spare, new = 2, 0, np.int64(0)
+    new: Any = np.int64(0)  # For a plain 0, numba would compile the other kernels twice.
+    n_cells, n_spare = 2, 0
 
     for p in range(d, len(points)):
         cavity[0] = _walk(points, corners, twin, d, new, p)
@@ -139,7 +142,7 @@ def _glue(
 
 
 @njit(cache=True, forceinline=True)
-def _opposite(corners: np.ndarray, c: int, corner: int) -> int:
+def _opposite(corners: np.ndarray, c: int, corner: Index) -> int:
     """The face of cell c that is opposite this corner, or -1 if it has no such corner."""
     face = -1
     for j in range(4):

@@ -14,9 +14,10 @@ FAR = np.int32(-1)
 #: The fourth corner of a triangle. Its row makes a 4 × 4 determinant of the triangle's 3 × 3 one.
 NONE = np.int32(-2)
 
-Cell = tuple[int, int, int, int]
-Offset = tuple[int, int, int, int]
-Row = tuple[float, float, float, float]
+type Index = int | np.integer
+type Cell = tuple[Index, Index, Index, Index]
+type Offset = tuple[int, int, int, int]
+type Row = tuple[float, float, float, float]
 
 _ERROR = 20 * 2.0**-53  # In floats, no term of the determinant is rounded more than 18 times.
 _BASE, _DIGITS = 2**28, 12  # Enough for a product of five coordinates.
@@ -43,7 +44,7 @@ def in_sphere(points: np.ndarray, cell: Cell, p: int) -> bool:
 
 
 @njit(cache=True, forceinline=True)
-def _offset(points: np.ndarray, i: int, p: int) -> Offset:
+def _offset(points: np.ndarray, i: Index, p: int) -> Offset:
     """Return x - p, and an extra term for its square. FAR's row is thus (0, 0, 0, 1)."""
     x, y, z = points[i, 0] - points[p, 0], points[i, 1] - points[p, 1], points[i, 2] - points[p, 2]
     return (x, y, z, 0) if i >= 0 else (0, 0, int(i == NONE), 1)

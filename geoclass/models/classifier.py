@@ -1,7 +1,7 @@
 """A network behind scikit-learn's `fit` and `predict`."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import asdict, dataclass
 from itertools import filterfalse
 from pathlib import Path
 from typing import Any, Self
@@ -51,7 +51,7 @@ class BaseNetworkClassifier(ClassifierMixin, BaseEstimator):
         device = choose_device(self.device)
         self.classes_, labels = np.unique(y, return_inverse=True)
         batches = self.batches(X)
-        recipe = Recipe(**{f.name: getattr(self, f.name, f.default) for f in fields(Recipe)})
+        recipe = Recipe(**{k: getattr(self, k, usual) for k, usual in asdict(Recipe()).items()})
         watched = None
         if validation:
             if not np.isin(validation[1], self.classes_).all():

@@ -108,7 +108,8 @@ def _strokes(corners: np.ndarray) -> np.ndarray:
 
 
 def _scale(values: ArrayLike, limits: Limits | None, name: str | None) -> dict[str, Any]:
-    low, high = limits or (float(np.min(values)), float(np.max(values)))
+    values = np.asarray(values)
+    low, high = limits or (float(values.min()), float(values.max()))
     if low < 0 < high:
         low, high = -max(-low, high), max(-low, high)
     bar = {"title": {"text": escape(name or "", quote=False), "side": "right"}, "thickness": 12}

@@ -56,7 +56,8 @@ def spread(points):
 
 @job("Reading and sampling a data set")
 def sampling(inputs):
-    def race(series, size, unit, paths, loads):
+    def race(series, size, unit, files):
+        paths, loads = zip(*files, strict=True)
         peer = Peer(partial(trimesh_samples, paths), partial(same_surfaces, paths), target=5)
         return Race(series, size, unit, partial(our_samples, loads), {"trimesh": peer})
 
@@ -68,12 +69,12 @@ def sampling(inputs):
             path = write(item.load(), Path(folder, f"{item.name}.off"), digits=6)
             return path, partial(read_shape, path)
 
-        yield race("drawn at random", 100, "files", *zip(*map(stored, inputs.items(100))))
+        yield race("drawn at random", 100, "files", map(stored, inputs.items(100)))
         stock = {item: len(item.load().faces) for item in inputs.items(300)}
         for faces in FACES:
             nearest = sorted(stock, key=lambda item: abs(np.log(stock[item] / faces)))[:5]
             size = round(np.mean([stock[item] for item in nearest]))
-            yield race("five files", size, "faces each", *zip(*map(stored, nearest)))
+            yield race("five files", size, "faces each", map(stored, nearest))
 
 
 def by_open3d(path):
