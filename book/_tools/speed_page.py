@@ -34,7 +34,7 @@ class Speed(SphinxDirective):
             return [nodes.raw("", as_html(plot_ratios(list(jobs.values()))), format="html")]
         if part in jobs:
             cores = "one core" if jobs[part]["threads"] == 1 else f"{jobs[part]['threads']} cores"
-            heading = f"**{jobs[part]['title']}**, on {cores} (`--only {part}`)"
+            heading = f"**{jobs[part]['title']}**, on {cores} (`ONLY={part}`)"
             text = f"{heading}\n\n{job_table(jobs[part])}"
         else:
             text = {"conditions": conditions, "targets": target_table}[part](jobs.values())

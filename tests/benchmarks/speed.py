@@ -3,7 +3,7 @@
     python tests/benchmarks/speed.py DATA RECORD [--only alpha networks.inference] [--seed N]
 
 Each module of `jobs` holds the jobs of one area. The record is saved after every job, and keeps
-the jobs that are not run. It needs Linux, and the peers: pip install -r tests/benchmarks/peers.txt
+the jobs that are not run. It needs Linux, and the peers that `make benchmark` installs.
 """
 
 import argparse
