@@ -23,6 +23,8 @@ def exponent(small: Row, large: Row, cost: str) -> float:
 
 def job_table(job: Job) -> str:
     """Return a row for each input. The largest of a series shows the growth from the one before."""
+    if not job["rows"]:
+        return "The record's processor lacks the instructions for this, so it was not timed."
     lines = []
     for _, group in groupby(job["rows"], lambda row: row["series"]):
         series = list(group)
@@ -66,10 +68,9 @@ def target_table(jobs: Iterable[Job]) -> str:
 def conditions(jobs: Iterable[Job]) -> str:
     """Say where and on what the jobs were timed, once for each distinct case."""
     sentences = (
-        "The record was made on `{data}`, on {cores} cores of an {processor} under {system}, with "
-        "Python {python}, NumPy {numpy}, Numba {numba} and PyTorch {torch}.".format_map(
-            job | job["hardware"] | job["versions"]
-        )
+        "The record was made on `{data}`, on {cores} cores of an {processor} ({chip}) under "
+        "{system}, with Python {python}, NumPy {numpy}, Numba {numba} and "
+        "PyTorch {torch}.".format_map(job | job["hardware"] | job["versions"])
         for job in jobs
     )
     return " ".join(dict.fromkeys(sentences))

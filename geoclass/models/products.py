@@ -1,7 +1,7 @@
 """The two large matrix products of a shared layer, each by the quickest route.
 
 A linear map applied to every point is a 1×1 convolution. On a CPU, PyTorch hands float32
-convolutions to oneDNN, which on AMD processors is twice as fast as the library behind ``@``.
+convolutions to oneDNN, which on recent AMD processors is twice as fast as the library behind ``@``.
 """
 
 import torch
@@ -11,6 +11,8 @@ from torch.nn.grad import conv2d_weight
 
 # Dilation means nothing to a 1×1 kernel, but without it a single thread does not go to oneDNN.
 _DILATION = 2
+# Without these instructions, oneDNN takes over twice as long for a convolution's gradient.
+_HAS_AVX512 = torch.backends.cpu.get_cpu_capability() == "AVX512"
 
 
 def affine(x: Tensor, W: Tensor, b: Tensor | None = None) -> Tensor:
@@ -27,7 +29,7 @@ def affine(x: Tensor, W: Tensor, b: Tensor | None = None) -> Tensor:
 def outer_sum(g: Tensor, x: Tensor) -> Tensor:
     """Return gᵀx for g of shape (n, k) and x of shape (n, d), as a convolution's gradient."""
     k, d = g.shape[1], x.shape[1]
-    if not _convolve(x, k):
+    if not (_HAS_AVX512 and _convolve(x, k)):
         return g.T @ x
     n = len(x) - len(x) % _granule(len(x))
     most = conv2d_weight(as_image(x[:n]), (k, d, 1, 1), as_image(g[:n]), dilation=_DILATION)

@@ -49,9 +49,15 @@ def run_job(name, options):
 
 
 def conditions(options):
-    from geoclass.experiments.provenance import provenance  # No job should wait for PyTorch.
+    import torch  # No job should wait for it.
+    from cpuinfo import get_cpu_info
+
+    from geoclass.experiments.provenance import provenance
 
     drawn = {"data": Inputs(options.data, 0).dataset.name, "seed": options.seed}
+    drawn["chip"] = (
+        f"family {get_cpu_info().get('family')}, {torch.backends.cpu.get_cpu_capability()}"
+    )
     return provenance("cpu") | drawn | {"date": str(date.today()), "busy": options.busy}
 
 

@@ -73,6 +73,9 @@ def training(inputs):
 
 @job("PointNet: a step in mixed precision", threads=2)
 def mixed(inputs):
+    has = torch.cpu.get_capabilities()
+    if not any(has.get(name) for name in ("avx512_bf16", "amx_bf16", "bf16")):
+        return
     for n in SIZES:
         (ours, usual), data = twins(), batch(inputs, n)
         peer = Peer(their_step(usual, *data), aligned, 10 if n == 1024 else None)
