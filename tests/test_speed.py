@@ -79,4 +79,5 @@ def test_every_job_is_recorded_on_a_quiet_machine_and_shown():
     recorded = json.loads((ROOT / "book/results/speed.json").read_bytes())["jobs"]
     page = (ROOT / "book/speed.md").read_text(encoding="utf-8")
     assert jobs == set(recorded) == set(re.findall(r"\{speed\} (\w+\.\w+)", page))
+    assert len({(job["chip"], job["seed"]) for job in recorded.values()}) == 1
     assert {(job["data"], job["busy"]) for job in recorded.values()} == {("modelnet10", False)}

@@ -7,9 +7,11 @@ import numpy as np
 import shapely
 from alphashape import alphashape
 from race import Peer, Race, job
+from scipy.spatial import KDTree
 
 from geoclass import AlphaComplex, FeatureMatrix
 from geoclass.data.sampling import distinct_points, normalize
+from geoclass.geometry.delaunay import TOLERANCE
 from geoclass.geometry.level_sets import level_sets, project
 
 
@@ -55,7 +57,10 @@ def space(inputs):
 
 
 def from_above(inputs, n):
-    return project(inputs.clouds(n)[0], axis=2)
+    """Walls crowd their points on to lines. Drop those that we would merge, and GUDHI not."""
+    S = project(inputs.clouds(n)[0], axis=2)
+    close = KDTree(S).query_pairs(2 * TOLERANCE, output_type="ndarray")
+    return np.delete(S, close[:, 1], axis=0)
 
 
 def our_shapes(points, radii):
