@@ -88,7 +88,10 @@ def measure(race, clock=time.perf_counter):
     times = first if race.once else _in_turns(sides, first, clock)
     row = {"series": race.series, "size": race.size, "unit": race.unit}
     row |= {"seconds": times["geoclass"], "facts": race.facts, "peers": {}}
-    row["bytes"] = ours.peak if race.child else with_peak(race.ours)[1]
+    if race.child:
+        row["bytes"] = (ours if race.once else race.ours()).peak
+    else:
+        row["bytes"] = with_peak(race.ours)[1]
     for name, peer in race.peers.items():
         row["peers"][name] = {"seconds": times[name], "target": peer.target}
         if peer.memory:

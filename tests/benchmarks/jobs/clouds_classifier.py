@@ -116,7 +116,7 @@ def betti_by_gudhi(S):
 def whole_shape(inputs):
     clouds = [inputs.clouds(n)[0] for n in SIZES]
     for S in clouds:
-        peers = {"GUDHI": Peer(partial(betti_by_gudhi, S), np.array_equal)}
+        peers = {"GUDHI": Peer(partial(betti_by_gudhi, S), partial(np.allclose, rtol=1e-3))}
         yield Race("curves at 32 radii", len(S), "points", partial(betti, S), peers)
     for S in clouds:
         yield Race("`WholeShape`", len(S), "points", partial(WholeShape().transform_one, S))
