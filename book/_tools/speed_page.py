@@ -1,11 +1,13 @@
 """The directive `speed`, which draws a part of the page on speed from the benchmark's record.
 
-Its argument is `conditions`, `targets`, `figure`, or the name of a job.
+Its argument is `conditions`, `targets`, `figure`, or the name of a job. Summaries list the jobs in
+the order of the page.
 """
 
 import base64
 import io
 import json
+import re
 from pathlib import Path
 
 from docutils import nodes
@@ -30,6 +32,8 @@ class Speed(SphinxDirective):
     def run(self) -> list[nodes.Node]:
         self.env.note_dependency(str(RECORD))
         jobs, [part] = json.loads(RECORD.read_bytes())["jobs"], self.arguments
+        page = Path(self.env.doc2path(self.env.docname)).read_text(encoding="utf-8")
+        jobs = {name: jobs[name] for name in re.findall(r"\{speed\} (\w+\.\w+)", page)}
         if part == "figure":
             return [nodes.raw("", as_html(plot_ratios(list(jobs.values()))), format="html")]
         if part in jobs:
@@ -52,7 +56,7 @@ def plot_ratios(jobs: list[Job]) -> Figure:
         axes.scatter(x, [y] * len(x), 28, colors, alpha=0.75, linewidths=0, zorder=3)
     axes.axvline(1, color="black", linewidth=1)
     axes.axvline(2, color="black", linewidth=1, linestyle=":")
-    axes.set_yticks(range(len(jobs)), [job["title"] for job in jobs])
+    axes.set_yticks(range(len(jobs)), [job["title"].replace("`", "") for job in jobs])
     axes.set(xscale="log", xlabel="the quickest peer's time over ours", ylim=(len(jobs), -1))
     axes.xaxis.set_major_formatter("{x:g}×")
     axes.spines[["top", "right"]].set_visible(False)

@@ -1,6 +1,6 @@
 """The one question that a Delaunay triangulation asks, answered without error (Chapter 9).
 
-Is p inside the sphere of a cell? Lift each corner x to the row (x - p, |x - p|²). If the corners
+Is p inside the sphere of a cell? Lift each corner x to the row (x − p, ‖x − p‖²). If the corners
 are listed the right way round, p is inside when the determinant of these rows is positive.
 """
 

@@ -12,7 +12,6 @@ from pathlib import Path
 
 SHORTEST_TURN = 0.02  # Seconds. A quicker call is repeated within its turn.
 ENOUGH = 0.6  # Seconds for a race, if its fewest rounds take less.
-LONG = 3.0  # Seconds. A side that takes longer has one turn.
 
 
 @dataclass
@@ -35,6 +34,7 @@ class Race:
     `facts` are further measurements to show, such as errors. With `child`, the work is done by
     another process, and `ours` returns that one's peak memory in bytes, as ``.peak``. With `once`,
     each side runs a single time: the work is long, or is a first run that cannot be repeated.
+    A side that takes more than `long` seconds has one turn.
     """
 
     series: str
@@ -45,6 +45,7 @@ class Race:
     facts: dict[str, str] = field(default_factory=dict)
     child: bool = False
     once: bool = False
+    long: float = 3.0
 
 
 def job(title, threads=1):
@@ -85,7 +86,7 @@ def measure(race, clock=time.perf_counter):
         if not peer.agree(ours, results.pop(name)):
             raise AssertionError(f"{name} disagrees on {race.series}, {race.size} {race.unit}")
 
-    times = first if race.once else _in_turns(sides, first, clock)
+    times = first if race.once else _in_turns(sides, first, clock, race.long)
     row = {"series": race.series, "size": race.size, "unit": race.unit}
     row |= {"seconds": times["geoclass"], "facts": race.facts, "peers": {}}
     if race.child:
@@ -99,14 +100,14 @@ def measure(race, clock=time.perf_counter):
     return row
 
 
-def _in_turns(sides, first, clock):
+def _in_turns(sides, first, clock, long):
     """Return each side's median. The first call, which may load or compile code, is not in it."""
     times = {name: [] for name in sides}
     start, rounds = clock(), 0
     while rounds < 3 or (rounds < 15 and clock() - start < ENOUGH):
         for name, run in sides.items():
             last = times[name][-1] if times[name] else first[name]
-            if not (times[name] and last > LONG):
+            if not (times[name] and last > long):
                 calls = max(1, int(SHORTEST_TURN / max(last, 1e-6)))
                 times[name].append(timeit.timeit(run, timer=clock, number=calls) / calls)
         rounds += 1

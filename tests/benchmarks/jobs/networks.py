@@ -68,7 +68,7 @@ def training(inputs):
         if n == 1024:
             compiled = their_step(usual, *data, mode="default")
             peers["torch.compile"] = Peer(compiled, within(0.02), 2, memory=True)
-        yield Race("32 clouds", n, "points", our_step(ours, *data), peers)
+        yield Race("32 clouds", n, "points", our_step(ours, *data), peers, long=10)
 
 
 @job("PointNet: a step in mixed precision", threads=2)
