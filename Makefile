@@ -35,7 +35,7 @@ test-wheel:
 	GEOCLASS_CACHE=cache .venv/bin/geoclass reproduce --data furniture
 
 # Time every feature beside its peers, for the page on speed. For one job: ONLY=alpha.plane
-DATA ?= modelnet10
+DATA := modelnet10
 benchmark: $(READY)
 	$(BIN)/python -m pip install --constraint pins.txt --requirement tests/benchmarks/peers.txt
 	$(IN_VENV) $(BIN)/python tests/benchmarks/speed.py $(DATA) book/results/speed.json $(if $(ONLY),--only $(ONLY))
