@@ -44,11 +44,8 @@ def heat_shape_descriptor(mesh: Shape, times: ArrayLike = TIMES, n_bins: int = 1
     area = areas.sum()
     signature = area * heat_kernel_signature(mesh, area * np.asarray(times))
     place = np.log(signature.clip(1, np.exp(HOTTEST))) / HOTTEST * (n_bins - 1)
-    below = np.minimum(place.astype(int), n_bins - 2)
-    shares = areas[:, None] / area * np.array([below + 1 - place, place - below])
-    bins = np.array([below, below + 1], dtype=int) + int(n_bins) * np.arange(place.shape[1])
-    totals = np.bincount(bins.ravel(), shares.ravel(), int(n_bins) * place.shape[1])
-    return totals.reshape(place.shape[1], -1)
+    shares = (1 - np.abs(place[..., None] - np.arange(n_bins))).clip(0)
+    return np.tensordot(areas / area, shares, axes=1)
 
 
 class HeatShapeDescriptor(ObjectTransformer):
