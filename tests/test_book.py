@@ -18,6 +18,7 @@ from geoclass.experiments.protocols import BUDGETS, PROTOCOLS, split
 from geoclass.experiments.published import FAMILIES, THESIS_TABLE
 from geoclass.experiments.records import outcomes, read_record, read_records, read_trials
 from geoclass.experiments.scores import score
+from geoclass.experiments.storable import ADDED
 from geoclass.experiments.study import STUDIES
 
 ROOT = Path(__file__).parents[1]
@@ -63,7 +64,7 @@ def test_every_record_has_the_settings_of_todays_method(path):
     assert (record["protocol"], record["method"]) == (path.parent.name, path.stem)
     today = plain_settings(METHODS[record["method"]])
     unstated = {"weight_decay": 0.0, "balanced": False} if record["curve"] else {}
-    unstated |= dict.fromkeys({"mixed_precision", "cuda_graphs"} & set(today), False)
+    unstated |= ADDED.get(type(METHODS[record["method"]].classifier).__name__, {})
     assert unstated | record["settings"] == json.loads(json.dumps(today))
     assert len(record["curve"]) == today.get("epochs", 0)
     assert re.fullmatch("[0-9a-f]{40}", record["commit"])
